@@ -1,10 +1,13 @@
 import pytest
 
-from toolproof_databases.text_files import decode
+from toolproof_databases.errors import ToolproofError
+from toolproof_databases.text_files import decode, read_text
 
 TEXTS = [
     "",
     "café",
+    "Vendée",
+    "piñata",
     "id,name\n1,Zoë \n",
     "€5 – “x”",
     '{"a":"§§±±¶¶"}',
@@ -33,3 +36,10 @@ def test_a_given_encoding_is_used_for_all_that_is_not_unicode(text, encoding):
     assert decode(text.encode(encoding), encoding) == decode(text.encode(), encoding) == text
     with pytest.raises(UnicodeError):
         decode(text.encode(encoding), "utf-8")
+
+
+@pytest.mark.parametrize(("content", "encoding"), [(b"caf\xe9 \x81", None), (b"caf\xe9", "palmos")])
+def test_text_that_cannot_be_read_names_its_file(tmp_path, content, encoding):
+    (tmp_path / "a.txt").write_bytes(content)
+    with pytest.raises(ToolproofError, match=r"a\.txt: this is not text in a known encoding"):
+        read_text(tmp_path / "a.txt", encoding)

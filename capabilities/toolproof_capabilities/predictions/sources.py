@@ -42,7 +42,7 @@ class PredictionFile:
         data = self._content(limits).rstrip(_NOT_ASCII)
         try:
             return decode(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except (UnicodeError, LookupError) as error:
+        except ValueError as error:
             raise ToolproofError(
                 f"{self.name}: this is not text in a known encoding ({error}). "
                 "Give JSON or JSON Lines saved as UTF-8, or a zip of it."
