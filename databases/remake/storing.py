@@ -14,9 +14,9 @@ import duckdb
 import pandas as pd
 
 from toolproof_databases.describe.description import Description, Table
+from toolproof_databases.domain import Row
 from toolproof_databases.recipes.frames import conform
-
-_TYPES = {"integer": "BIGINT", "real": "DOUBLE", "text": "VARCHAR", "date": "DATE", "boolean": "BOOLEAN"}
+from toolproof_databases.sources.copying import SQL_TYPES
 
 
 def store(frames: dict[str, pd.DataFrame], description: Description, folder: Path) -> None:
@@ -53,9 +53,9 @@ def _distinct_rows(frame: pd.DataFrame, table: Table) -> pd.DataFrame:
     return rows
 
 
-def _write(rows: pd.DataFrame, table: Table, file: Path) -> None:
-    columns = ", ".join(f'"{column.name}"::{_TYPES[column.type]} AS "{column.name}"' for column in table.columns)
+def _write(rows: list[Row], table: Table, file: Path) -> None:
+    columns = ", ".join(f'"{column.name}"::{SQL_TYPES[column.type]} AS "{column.name}"' for column in table.columns)
     with duckdb.connect(config={"threads": 1, "pandas_analyze_sample": 0}) as database:
-        database.register("rows", rows)
+        database.register("rows", pd.DataFrame(rows, columns=[column.name for column in table.columns], dtype=object))
         options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 19, PARQUET_VERSION v2"
         database.execute(f"COPY (SELECT {columns} FROM rows) TO ? ({options})", [str(file)])

@@ -1,9 +1,16 @@
 """Counts, shares and long texts, as messages and reports word them."""
 
+from collections.abc import Sequence
+
 
 def counted(count: int, noun: str) -> str:
     """For example, "1 task" or "1,200 tasks"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def first_few(items: Sequence[object], most: int) -> str:
+    """For example, "4, 8, 15 and 3 more"."""
+    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def percent(share: float) -> str:

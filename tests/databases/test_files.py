@@ -6,7 +6,6 @@ import openpyxl
 import pytest
 
 from toolproof_databases.errors import ToolproofError
-from toolproof_databases.sources.tabular import typed_table
 
 CLEAN = "id,name,zip,sold,price\n1,Zoë,01581,2024-01-02,1234.5\n2,José,94040,2024-02-25,-7.25\n3,NA,10115,,\n"
 ROWS = [
@@ -97,7 +96,7 @@ def test_a_broken_line_is_named(load_text, text, message):
     ],
 )
 def test_values_keep_their_meaning_and_changes_are_noted(load_text, monkeypatch, name, written, stored, note):
-    monkeypatch.setattr(typed_table, "BATCH_ROWS", 2)
+    monkeypatch.setattr("toolproof_databases.sources.contents.BATCH_ROWS", 2)
     rows, notes = load_text(f"k,{name}\n" + "".join(f"x,{value}\n" for value in written))
     assert repr([value for _, value in rows]) == repr(stored)
     assert note in notes

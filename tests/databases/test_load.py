@@ -5,7 +5,6 @@ import pytest
 
 from toolproof_databases.errors import EmptySourceError, ToolproofError
 from toolproof_databases.sources.load import load_domain
-from toolproof_databases.sources.readers import sqlite
 from toolproof_databases.sources.resolving import find_sources
 
 DAY, NOON = dt.date(2020, 1, 2), dt.datetime(2020, 1, 2, 12, 0, 0, 250000)
@@ -77,7 +76,7 @@ def test_names_and_row_order_are_kept(make_sqlite, load_file):
 def test_a_late_value_decides_the_type_and_batches_do_not_show(make_sqlite, load_file, monkeypatch):
     path = make_sqlite("CREATE TABLE t (a, b)", {"t": [(1, None), (2, None), (3, None), (4, None), ("x", "y")]})
     whole, _ = load_file(path)
-    monkeypatch.setattr(sqlite, "BATCH_ROWS", 2)
+    monkeypatch.setattr("toolproof_databases.sources.contents.BATCH_ROWS", 2)
     batched, domain = load_file(path)
     assert domain.query("SELECT * FROM t ORDER BY rowid")[3:] == [("4", None), ("x", "y")]
     assert batched == whole

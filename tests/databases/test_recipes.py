@@ -23,8 +23,8 @@ from toolproof_databases.describe.description import Column, Description, Relati
 from toolproof_databases.describe.validation import check_keys, check_names
 from toolproof_databases.domain import DATA_FILE
 from toolproof_databases.errors import ToolproofError
-from toolproof_databases.recipes import CORE, RECIPES, STORED
-from toolproof_databases.recipes.frames import conform, read_parquet
+from toolproof_databases.recipes import CORE, RECIPES, STORED, read_parquet
+from toolproof_databases.recipes.frames import conform
 from toolproof_databases.recipes.packages import data_file
 from toolproof_databases.sources.load import load_domain
 from toolproof_databases.sources.options import SourceOptions
@@ -219,8 +219,8 @@ def test_values_get_their_described_types():
             "date": [None, "2001-02-03"],
         }
     )
-    rows = conform(frame, table).to_numpy().tolist()
-    assert rows == [[1, 218.0, "a b", datetime.date(2001, 2, 3)], [2, None, None, None]]
+    rows = conform(frame, table)
+    assert rows == [(1, 218.0, "a b", datetime.date(2001, 2, 3)), (2, None, None, None)]
     assert type(rows[0][0]) is int
     with pytest.raises(ValueError, match=r"1\.5"):
         conform(frame.assign(integer=[1.5, 2]), table)
@@ -271,8 +271,8 @@ def test_a_wide_frame_is_stored_as_numbered_tables(tmp_path):
     folder = tmp_path / "name=[1]"
     folder.mkdir()
     store(normalised({"lands": wide, "towns": wide}, description), description, folder)
-    assert read_parquet(folder / "lands.parquet").to_numpy().tolist() == [[1, "Chile", "056"], [2, "Peru", "051"]]
-    assert read_parquet(folder / "towns.parquet").land_id.tolist() == [2, 1, 2, None]
+    assert read_parquet(folder, lands) == [(1, "Chile", "056"), (2, "Peru", "051")]
+    assert [land for _, _, land in read_parquet(folder, towns)] == [2, 1, 2, None]
     with pytest.raises(ValueError, match="lands: rows with one key differ"):
         normalised({"lands": wide.assign(code=wide.town)}, description)
 

@@ -6,17 +6,16 @@ documents quote its source is read from a pinned package instead, by a module wi
 
 from __future__ import annotations
 
+import glob
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from toolproof_databases.describe.description import Description
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from toolproof_databases.describe.description import Description, Table
+from toolproof_databases.domain import Row
+from toolproof_databases.sql import identifier
 
 STORED = Path(__file__).parent / "stored"
 CORE = (
@@ -51,20 +50,27 @@ class Recipe:
     def description(self) -> Description:
         """The keys and wording, as a new object each time."""
         file = STORED / self.name / "description.yaml" if self.is_stored else STORED.with_name(f"{self.name}.yaml")
-        return Description.model_validate(_yaml(file))
+        return Description.model_validate(yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
 
-    def read(self) -> dict[str, DataFrame]:
-        """Each table in key order: the described columns, holding Python values of the described types, or None."""
-        from toolproof_databases.recipes.frames import conform, read_parquet
-
+    def read(self) -> dict[str, list[Row]]:
+        """Each table's rows in key order: the described columns, as Python values of the described types, or None."""
+        tables = self.description().tables
         if self.is_stored:
-            return {file.stem: read_parquet(file) for file in (STORED / self.name).glob("*.parquet")}
+            return {table.name: read_parquet(STORED / self.name, table) for table in tables}
+        from toolproof_databases.recipes.frames import conform
+
         frames = import_module(f"{__name__}.{self.name}").read()
-        return {table.name: conform(frames[table.name], table) for table in self.description().tables}
+        return {table.name: conform(frames[table.name], table) for table in tables}
 
 
-def _yaml(file: Path) -> Any:
-    return yaml.load(file.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+def read_parquet(folder: Path, table: Table) -> list[Row]:
+    """The rows of a stored table."""
+    import duckdb
+
+    with duckdb.connect(config={"threads": 1}) as database:
+        # Each folder of the path stays a folder: it is neither a pattern nor a partition.
+        rows = database.read_parquet(glob.escape(str(folder / f"{table.name}.parquet")), hive_partitioning=False)
+        return rows.select(*(identifier(column.name) for column in table.columns)).fetchall()
 
 
 RECIPES: dict[str, Recipe] = {

@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-import glob
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-import duckdb
 import pandas as pd
 
 from toolproof_databases.describe.description import ColumnType, Table
-
-
-def read_parquet(file: Path) -> pd.DataFrame:
-    """A stored table, as Python values or None."""
-    with duckdb.connect(config={"threads": 1}) as database:
-        # Each folder of the path stays a folder: it is neither a pattern nor a partition.
-        rows = database.read_parquet(glob.escape(str(file)), hive_partitioning=False)
-        return pd.DataFrame(rows.fetchall(), columns=rows.columns, dtype=object)
+from toolproof_databases.domain import Row
 
 
 def numbered(frame: pd.DataFrame, key: str, *order: str) -> pd.DataFrame:
@@ -54,13 +44,13 @@ _CONVERT: dict[ColumnType, Callable[[Any], object]] = {
 }
 
 
-def conform(frame: pd.DataFrame, table: Table) -> pd.DataFrame:
-    """Just the table's columns, in key order, as Python values or None."""
+def conform(frame: pd.DataFrame, table: Table) -> list[Row]:
+    """The rows in key order, with just the table's columns, as Python values or None."""
     frame = frame.sort_values(table.key, kind="stable")
-    columns = {}
+    columns = []
     for column in table.columns:
         codes, values = pd.factorize(frame[column.name])
         # A null has the code -1, which picks the last item.
         converted = [*map(_CONVERT[column.type], values), None]
-        columns[column.name] = pd.Series([converted[code] for code in codes.tolist()], dtype=object)
-    return pd.DataFrame(columns)
+        columns.append([converted[code] for code in codes.tolist()])
+    return list(zip(*columns, strict=True))

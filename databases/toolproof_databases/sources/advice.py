@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from duckdb import DuckDBPyConnection
 
 from toolproof_databases.describe.description import Description, Table
+from toolproof_databases.phrasing import first_few
 from toolproof_databases.sources.private_columns import personal_columns
 
 _FEWEST_FOLDED = 4
@@ -30,9 +31,8 @@ def folded(notes: Sequence[str]) -> list[str]:
 def advice(database: DuckDBPyConnection, description: Description) -> Iterator[str]:
     """The columns that no question uses, and a warning of those that look personal."""
     if unused := [name for table in description.tables if table.rows for name in _unused(table)]:
-        more = f" and {len(unused) - _MOST_LISTED:,} more" if len(unused) > _MOST_LISTED else ""
         yield (
-            f"No generated question uses {', '.join(unused[:_MOST_LISTED])}{more}. To change that, give the table a "
+            f"No generated question uses {first_few(unused, _MOST_LISTED)}. To change that, give the table a "
             "noun, or the column a role and wording, in description.yaml, and build again with --description."
         )
     if personal := personal_columns(database, description.tables):

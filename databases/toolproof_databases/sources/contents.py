@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from toolproof_databases.describe.description import ColumnType, Description
@@ -12,6 +13,13 @@ BATCH_ROWS = 50_000
 
 Batch = Sequence[Sequence[Any]]
 """Some consecutive rows, as one sequence of values for each column."""
+
+
+def in_batches(rows: Iterable[Sequence[Any]]) -> Iterator[Batch]:
+    """The rows, a batch at a time."""
+    rest = iter(rows)
+    while some := list(islice(rest, BATCH_ROWS)):
+        yield list(zip(*some, strict=True))
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from toolproof_databases.describe.inference import infer_description, infer_keys
 from toolproof_databases.describe.validation import check_keys, check_names
 from toolproof_databases.domain import DATA_FILE, DESCRIPTION_FILE
 from toolproof_databases.errors import EmptySourceError, ToolproofError
+from toolproof_databases.phrasing import first_few
 from toolproof_databases.sources.advice import advice, folded
 from toolproof_databases.sources.contents import SourceTable
 from toolproof_databases.sources.copying import Copied, add_derived_columns, copy_table
@@ -182,8 +183,7 @@ def _describe(source: Source, database: DuckDBPyConnection, stored: _Stored, not
 
 def _documents(source: Source, notes: list[str]) -> list[tuple[str, str]]:
     if unread := [document.path.as_posix() for document in source.documents if not document.text]:
-        listed = ", ".join(unread[:10]) + (f" and {len(unread) - 10} more" if len(unread) > 10 else "")
-        notes.append(f"Documents without text, or of a kind that is not read, are left out: {listed}.")
+        notes.append(f"Documents without text, or of a kind that is not read, are left out: {first_few(unread, 10)}.")
     return [(document.title, document.text) for document in source.documents if document.text]
 
 

@@ -36,8 +36,8 @@ def with_rows(database: DuckDBPyConnection, tables: Sequence[Table], kept: Rows)
     return [
         SourceTable(
             table.name,
-            [SourceColumn(column.name, column.type, column.note, column.unit) for column in _own(table).columns],
-            partial(_batches, database, _own(table), kept.get(table.name, range(table.rows))),
+            [SourceColumn(column.name, column.type, column.note, column.unit) for column in table.columns],
+            partial(_batches, database, table, kept.get(table.name, range(table.rows))),
             tuple(table.key),
             [ForeignKey((relation.column,), relation.table, (relation.references,)) for relation in table.relations],
             typed=True,
@@ -104,10 +104,6 @@ def _target_rows(database: DuckDBPyConnection, table: Table, relation: Relation)
         f"ON a.{identifier(relation.column)} = b.{identifier(relation.references)} ORDER BY a.rowid"
     ).fetchnumpy()
     return np.asarray(found["target"], dtype=np.int64)
-
-
-def _own(table: Table) -> Table:
-    return table.model_copy(update={"columns": [column for column in table.columns if not column.parts]})
 
 
 def _batches(database: DuckDBPyConnection, table: Table, kept: Iterable[int]) -> Iterator[Batch]:

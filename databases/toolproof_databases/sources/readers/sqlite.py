@@ -11,7 +11,7 @@ from pathlib import Path
 
 from toolproof_databases.describe.description import ColumnType
 from toolproof_databases.errors import ToolproofError
-from toolproof_databases.sources.contents import BATCH_ROWS, Batch, Contents, ForeignKey, SourceColumn, SourceTable
+from toolproof_databases.sources.contents import Contents, ForeignKey, SourceColumn, SourceTable, in_batches
 from toolproof_databases.sources.readers.column_notes import read_column_notes
 from toolproof_databases.sources.selection import SourceSelection
 from toolproof_databases.sql import identifier
@@ -116,7 +116,9 @@ def _table(
         if selection.takes_column(name, column)
     ]
     key = tuple(column for column, _, place in sorted(listed, key=lambda row: row[2]) if place)
-    return SourceTable(name, columns, partial(_batches, database, name, columns), key, _foreign_keys(database, name))
+    # SQLite would otherwise scan a covering index, in that index's order.
+    sql = f"SELECT {', '.join(identifier(column.name) for column in columns)} FROM {identifier(name)} NOT INDEXED"
+    return SourceTable(name, columns, lambda: in_batches(database.execute(sql)), key, _foreign_keys(database, name))
 
 
 def _declared(declaration: str) -> ColumnType | None:
@@ -132,11 +134,3 @@ def _foreign_keys(database: sqlite3.Connection, name: str) -> list[ForeignKey]:
         rows = list(group)
         keys.append(ForeignKey(tuple(row[2] for row in rows), table, tuple(row[3] for row in rows if row[3])))
     return keys
-
-
-def _batches(database: sqlite3.Connection, name: str, columns: list[SourceColumn]) -> Iterator[Batch]:
-    names = ", ".join(identifier(column.name) for column in columns)
-    # SQLite would otherwise scan a covering index, in that index's order.
-    cursor = database.execute(f"SELECT {names} FROM {identifier(name)} NOT INDEXED")
-    while rows := cursor.fetchmany(BATCH_ROWS):
-        yield list(zip(*rows, strict=True))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 from toolproof_databases.errors import ToolproofError
-from toolproof_databases.sources.contents import BATCH_ROWS, Batch, SourceColumn, SourceTable
+from toolproof_databases.phrasing import first_few
+from toolproof_databases.sources.contents import Batch, SourceColumn, SourceTable, in_batches
 from toolproof_databases.sources.options import SourceOptions
 from toolproof_databases.sources.tabular.column_survey import ColumnSurvey, Fit, tidy
 from toolproof_databases.sources.tabular.layout import HeaderField, TableLayout
@@ -19,12 +19,11 @@ def typed_table(layout: TableLayout, options: SourceOptions, notes: list[str]) -
     table = layout.grid.name
     surveys = {field: ColumnSurvey(field) for field in layout.fields}
     skipped: dict[str, list[int]] = {}
-    for lines, cells in _cells(layout, skipped):
+    for lines, *cells in in_batches((number, *row) for number, row in layout.rows(skipped)):
         for field, survey in surveys.items():
             survey.add(lines, cells[field.position])
     for cause, numbers in skipped.items():
-        listed = ", ".join(map(str, numbers[:5])) + (f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else "")
-        notes.append(f"{table}, line {listed}: {cause}.")
+        notes.append(f"{table}, line {first_few(numbers, 5)}: {cause}.")
     surveys = {field: survey for field, survey in surveys.items() if field.is_named or survey.has_values}
     shown = _conventions_shown(list(surveys.values()))
     fits = {field: _choose(layout, field, survey, shown, options) for field, survey in surveys.items()}
@@ -33,12 +32,6 @@ def typed_table(layout: TableLayout, options: SourceOptions, notes: list[str]) -
         notes.extend(f"{table}.{field.name}: {change}." for change in _changes(surveys[field], fit))
         columns.append(SourceColumn(field.name, fit.type if fit else "text", unit="".join(fit.units) if fit else ""))
     return SourceTable(table, columns, partial(_batches, layout, fits), typed=True)
-
-
-def _cells(layout: TableLayout, skipped: dict[str, list[int]]) -> Iterator[tuple[Sequence[int], list[Sequence[str]]]]:
-    rows = layout.rows(skipped)
-    while batch := list(islice(rows, BATCH_ROWS)):
-        yield [number for number, _ in batch], list(zip(*(cells for _, cells in batch), strict=True))
 
 
 def _conventions_shown(surveys: Sequence[ColumnSurvey]) -> set[str]:
@@ -112,7 +105,7 @@ def _changes(survey: ColumnSurvey, fit: Fit | None) -> Iterator[str]:
 
 
 def _batches(layout: TableLayout, fits: dict[HeaderField, Fit | None]) -> Iterator[Batch]:
-    for _, cells in _cells(layout, {}):
+    for cells in in_batches(row for _, row in layout.rows({})):
         yield [_values(cells[field.position], field, fit) for field, fit in fits.items()]
 
 
