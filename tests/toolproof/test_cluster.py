@@ -104,6 +104,11 @@ def test_a_worker_whose_suite_has_other_jobs_is_refused(suite):
         unpack(pickle.loads(pack(bool, Shared.of_suite(mine))))
 
 
+def test_a_run_with_the_sql_tool_is_scored_with_that_tool(cluster, suite, tmp_path):
+    assert toolproof.run("reference", suite=suite, tools="sql", limit=4, out=tmp_path).report.score == 1
+    assert toolproof.score(tmp_path, suite, cluster=cluster.address).score == 1
+
+
 def test_a_worker_killed_while_scoring_changes_no_verdict(cluster, suite, run, report, tmp_path):
     copy = shutil.copytree(suite.path, tmp_path / "copy")
     with ThreadPoolExecutor(1) as thread:

@@ -7,7 +7,6 @@ needs no Toolproof.
 from __future__ import annotations
 
 import hashlib
-import io
 import os
 import pickle
 import secrets
@@ -15,8 +14,7 @@ import traceback
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -73,7 +71,7 @@ class Shared:
     def check(self) -> None:
         """Refuse the first thing that is missing or different here."""
         for path, digest in self.suites:
-            _suite(path, digest)
+            _check_suite(path, digest)
         for path, expected in self.sources:
             if (found := fingerprint(path)) != expected:
                 fault = f"finds other contents in {path}, or it has changed" if found else f"cannot read {path}"
@@ -101,11 +99,8 @@ def _is_table(path: Path) -> bool:
 
 def pack(job: Callable[[], object], shared: Shared) -> bytes:
     """Bytes whose `pickle.loads` runs the job, and gives bytes for `unpack`."""
-    packed = io.BytesIO()
-    pickler = _Pickler(packed)
-    pickler.dump(job)
-    shared = replace(shared, suites=tuple({*shared.suites, *pickler.suites}))
-    content = pickle.dumps((QueryLimits.from_environment(), shared, packed.getvalue()))
+    # The job is pickled apart, so that a worker opens none of its suites before it has checked them.
+    content = pickle.dumps((QueryLimits.from_environment(), shared, pickle.dumps(job)))
     return pickle.dumps(_RunOnLoad(version(), zlib.compress(content, 1)))
 
 
@@ -125,7 +120,7 @@ def run(sender_version: str, content: bytes) -> bytes:
         limits, shared, job = pickle.loads(zlib.decompress(content))
         _check_limits(limits)
         shared.check()
-        result = _Unpickler(io.BytesIO(job)).load()()
+        result = pickle.loads(job)()
         # A suite that was rebuilt meanwhile may have lent the job some of its files.
         Shared(suites=shared.suites).check()
         return pickle.dumps((result, None))
@@ -144,23 +139,6 @@ class _RunOnLoad:
         return run, (self.sender_version, self.content)
 
 
-class _Pickler(pickle.Pickler):
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.suites: set[tuple[Path, str]] = set()
-
-    def persistent_id(self, obj: object) -> tuple[Path, str] | None:
-        if not isinstance(obj, Suite):
-            return None
-        self.suites.add((obj.path, _digests(obj)))
-        return obj.path, _digests(obj)
-
-
-class _Unpickler(pickle.Unpickler):
-    def persistent_load(self, pid: tuple[Path, str]) -> Suite:
-        return _suite(*pid)
-
-
 def _check_limits(sent: QueryLimits) -> None:
     own = QueryLimits.from_environment()
     if own != sent:
@@ -174,18 +152,8 @@ def _digests(suite: Suite) -> str:
     return "/".join(digest[:12] for digest in (suite.manifest.digest, suite.manifest.jobs_digest) if digest)
 
 
-def _suite(path: Path, digest: str) -> Suite:
-    try:
-        written = (path / MANIFEST_FILE).stat().st_mtime_ns
-    except OSError:
-        raise UnfitWorkerError(f"finds no suite in {path}. {_REMEDY}") from None
-    suite = _open(path, written)
-    if (found := _digests(suite)) != digest:
+def _check_suite(path: Path, digest: str) -> None:
+    if not (path / MANIFEST_FILE).is_file():
+        raise UnfitWorkerError(f"finds no suite in {path}. {_REMEDY}")
+    if (found := _digests(Suite(path))) != digest:
         raise UnfitWorkerError(f"finds another suite in {path} (digest {found}, not {digest}). {_REMEDY}")
-    return suite
-
-
-@lru_cache(maxsize=2)
-def _open(path: Path, _written: int) -> Suite:
-    """A worker outlives many builds, so a path alone does not name a suite."""
-    return Suite(path)
