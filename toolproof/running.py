@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from itertools import zip_longest
@@ -12,6 +13,7 @@ from toolproof.home import suite_of_run
 from toolproof.runs.agent_choice import AgentChoice, ModelChoice
 from toolproof.runs.results import RunResult, result_of, verdict_source
 from toolproof.version import version
+from toolproof.workers.garbage import collect_less_often
 from toolproof_agents.adapters.own_agent import AgentFunction
 from toolproof_agents.adapters.portable import portable_text
 from toolproof_agents.baselines import make_baseline
@@ -88,6 +90,8 @@ def run(
     if climb and trials > 1:
         raise ToolproofError("A climb tries each job once. Drop --trials, and raise --limit for a closer figure.")
     with ExitStack() as stack:
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        collect_less_often()
         # The agent comes first where it can, so that a mistyped name is not reported only after `core` is built.
         actor, described = choice.open(stack, notify)
         tasks = open_tasks(suite, server, stack, read_info(folder), tools)

@@ -17,6 +17,7 @@ from types import TracebackType
 from typing import Any, ParamSpec, TypeVar
 
 from toolproof.workers.cluster_jobs import Shared, UnfitWorkerError, pack, unpack
+from toolproof_databases.background import in_background
 from toolproof_databases.errors import ToolproofError
 from toolproof_databases.settings import positive_setting
 
@@ -92,7 +93,7 @@ class _Connection:
         self._closed.set()
         for future in self._pending.copy():
             _fail(future, error or self._lost())
-        _settled(self._client.close, 3)
+        futures.wait([in_background(self._client.close)], 3)
 
     def _check(self, shared: Shared) -> None:
         """Ask every worker now, however busy. One that is out of reach or joins later is checked by its jobs."""
@@ -145,7 +146,8 @@ class _Connection:
             raise ClusterError(f"{self._address}: {worker} {error}") from None
 
     def _bounded(self, call: Callable[[], T], grace: float = 0) -> T:
-        outcome = _settled(call, self._patience + grace)
+        outcome = in_background(call)
+        futures.wait([outcome], self._patience + grace)
         # Dask has many errors for a peer that is gone or is no scheduler, and these calls run no code of ours.
         if not outcome.done() or outcome.exception():
             raise ClusterError(
@@ -162,22 +164,6 @@ def _fail(future: Future[Any], error: Exception) -> None:
     # A job's own end and an outage may come together, and the first stands.
     with suppress(InvalidStateError):
         future.set_exception(error)
-
-
-def _settled(call: Callable[[], T], seconds: float) -> Future[T]:
-    """The call's outcome, which is not done if it took longer. Its thread does not hold up the process's exit."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:  # noqa: BLE001 - handed to the caller
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=run, name="cluster-call", daemon=True)
-    thread.start()
-    thread.join(seconds)
-    return outcome
 
 
 class ClusterPool(Executor):

@@ -1,4 +1,4 @@
-"""How often the processes that we start look for reference cycles."""
+"""How often our processes, and a caller's during a run, look for reference cycles."""
 
 import gc
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from toolproof_agents.agent import Episode, Outcome, TimeLimit
 from toolproof_agents.models.errors import ModelError
+from toolproof_databases.background import in_background
 from toolproof_databases.errors import ToolproofError
 
 AgentFunction = Callable[[Episode], object]
@@ -53,12 +54,8 @@ class OwnAgent:
 
     def __call__(self, episode: Episode) -> Outcome:
         # A thread cannot be killed, so one that overruns is left behind with an episode that takes no more calls.
-        future: Future[Outcome] = Future()
         limit = TimeLimit.of(self._max_seconds, episode.budget)
-        threading.Thread(target=lambda: future.set_result(self._attempt(episode, limit)), daemon=True).start()
-        return (
-            future.result() if wait([future], limit.seconds).done else Outcome(ending="time_limit", error=limit.overrun)
-        )
+        return _within(limit, in_background(lambda: self._attempt(episode, limit)))
 
     def close(self) -> None:
         with self._lock:
@@ -72,10 +69,10 @@ class OwnAgent:
             if not inspect.isawaitable(reply):
                 return _outcome(reply)
             running = asyncio.run_coroutine_threadsafe(_awaited(reply), self._shared_loop())
-            if wait([running], limit.seconds).done:
-                return running.result()
-            running.cancel()
-            return Outcome(ending="time_limit", error=limit.overrun)
+            try:
+                return _within(limit, running)
+            finally:
+                running.cancel()
         except BaseException as error:  # noqa: BLE001 - the episode keeps any fault of ours, for the runner to raise
             return _failure(error)
 
@@ -86,6 +83,10 @@ class OwnAgent:
                 self._loop = asyncio.new_event_loop()
                 threading.Thread(target=_serve, args=[self._loop], daemon=True).start()
             return self._loop
+
+
+def _within(limit: TimeLimit, future: Future[Outcome]) -> Outcome:
+    return future.result() if wait([future], limit.seconds).done else Outcome(ending="time_limit", error=limit.overrun)
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import gc
-import threading
-import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
+from functools import partial
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
@@ -15,8 +13,8 @@ from toolproof_agents.runs.cost import Budget, money
 from toolproof_agents.runs.journal import Entry, Journal
 from toolproof_agents.usage import add_usage
 from toolproof_capabilities.predictions.prediction import Usage
+from toolproof_databases.background import in_background
 
-OBJECTS_PER_COLLECTION = 50_000
 SECONDS_AFTER_INTERRUPT = 1
 """Time for a query to end, but not for a slow provider."""
 
@@ -82,23 +80,32 @@ class Runner(Generic[Entry]):
         yields None to wait until one under way has ended; with none under way, that ends the run.
         """
         upcoming = iter(trials)
+        running: set[Future[Played[Entry]]] = set()
+        ended: SimpleQueue[Future[Played[Entry]]] = SimpleQueue()
         faults: list[BaseException] = []
         self._report()
-        with _rare_collections(), _Crew(play) as crew:
+        try:
             while True:
-                may_start = not (faults or self.stopped) and crew.busy < self.concurrency
-                if may_start and self.budget.has_room(crew.busy) and (trial := next(upcoming, None)) is not None:
+                may_start = not (faults or self.stopped) and len(running) < self.concurrency
+                if may_start and self.budget.has_room(len(running)) and (trial := next(upcoming, None)) is not None:
                     if self.budget.is_spent:
                         spent, cap = money(self.budget.spent), self.budget.cap
                         self.stopped = f"The run has cost {spent}, which reaches --max-cost {cap:g}. Raise it to go on."
                     else:
-                        crew.start(trial)
-                elif not crew.busy:
+                        running.add(started := in_background(partial(play, trial)))
+                        started.add_done_callback(ended.put)
+                elif not running:
                     break
-                elif isinstance(ended := crew.wait(), BaseException):
-                    faults.append(ended)
                 else:
-                    self._record(ended)
+                    running.remove(first := ended.get())
+                    if fault := first.exception():
+                        faults.append(fault)
+                    else:
+                        self._record(first.result())
+        except BaseException as error:
+            # A thread that is inside DuckDB when Python exits aborts the process, and the exit code is lost.
+            wait(running, SECONDS_AFTER_INTERRUPT if isinstance(error, KeyboardInterrupt) else None)
+            raise
         if faults:
             raise faults[0]
 
@@ -118,58 +125,3 @@ class Runner(Generic[Entry]):
     def _report(self) -> None:
         if self.progress:
             self.progress(self.tally)
-
-
-class _Crew(Generic[_Trial, Entry]):
-    """As many threads as are needed at once. They are daemons, so that Ctrl-C does not wait for a slow provider."""
-
-    def __init__(self, play: Callable[[_Trial], Played[Entry]]) -> None:
-        self.busy = 0
-        self._threads: list[threading.Thread] = []
-        self._play = play
-        self._waiting: SimpleQueue[_Trial | None] = SimpleQueue()
-        self._ended: SimpleQueue[Played[Entry] | BaseException] = SimpleQueue()
-
-    def __enter__(self) -> _Crew[_Trial, Entry]:
-        return self
-
-    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        for _ in self._threads:
-            self._waiting.put(None)
-        # A thread that is inside DuckDB when Python exits aborts the process, and the exit code is lost.
-        deadline = time.monotonic() + SECONDS_AFTER_INTERRUPT
-        for thread in self._threads:
-            thread.join(deadline - time.monotonic() if isinstance(error, KeyboardInterrupt) else None)
-
-    def start(self, trial: _Trial) -> None:
-        self.busy += 1
-        if len(self._threads) < self.busy:
-            thread = threading.Thread(target=self._serve, daemon=True)
-            thread.start()
-            self._threads.append(thread)
-        self._waiting.put(trial)
-
-    def wait(self) -> Played[Entry] | BaseException:
-        self.busy -= 1
-        return self._ended.get()
-
-    def _serve(self) -> None:
-        while (trial := self._waiting.get()) is not None:
-            try:
-                self._ended.put(self._play(trial))
-            except BaseException as fault:  # noqa: BLE001 - raised again in the caller's thread
-                self._ended.put(fault)
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """At its usual pace, the garbage collector walks the SDK, the tools and the indexes again and again."""
-    before = gc.get_threshold()
-    changed = 0 < before[0] < OBJECTS_PER_COLLECTION
-    if changed:
-        gc.set_threshold(OBJECTS_PER_COLLECTION, *before[1:])
-    try:
-        yield
-    finally:
-        if changed:
-            gc.set_threshold(*before)

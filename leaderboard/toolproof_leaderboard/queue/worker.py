@@ -8,9 +8,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures import wait as wait_for
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from toolproof_databases.background import in_background
 from toolproof_databases.errors import ToolproofError
 from toolproof_databases.progress import Progress
 from toolproof_evaluator.verdict import Report
@@ -97,8 +99,7 @@ class Worker:
             self._leases.fail(lease, SERVER_FAULT)
             return
         job = _Job()
-        outcome: Future[Report] = Future()
-        threading.Thread(target=self._compute, args=(lease, job, outcome), name="board-scoring", daemon=True).start()
+        outcome = in_background(partial(self._score, lease, job.progress))
         try:
             finished = self._hold(lease, job, outcome)
         finally:
@@ -109,12 +110,6 @@ class Worker:
             self._record_fault(lease, error)
         elif self._leases.finish(lease, outcome.result()):
             self._scored()
-
-    def _compute(self, lease: Lease, job: _Job, outcome: Future[Report]) -> None:
-        try:
-            outcome.set_result(self._score(lease, job.progress))
-        except BaseException as error:  # noqa: BLE001 - handed to the thread that holds the lease
-            outcome.set_exception(error)
 
     def _hold(self, lease: Lease, job: _Job, outcome: Future[Report]) -> bool:
         """Renew the lease until scoring ends. False when we are stopping, or another worker has taken over."""
