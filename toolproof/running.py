@@ -5,21 +5,24 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
 
 from toolproof.arguments import Location, selection_of
 from toolproof.home import suite_of_run
-from toolproof.runs.agent_choice import AgentChoice, ModelChoice
+from toolproof.runs.agent_choice import check_choice, is_baseline, open_callable, open_command, open_loop
+from toolproof.runs.baselines import describe_baseline
 from toolproof.runs.results import RunResult, result_of, verdict_source
 from toolproof.version import version
 from toolproof.workers.garbage import collect_less_often
+from toolproof_agents.adapters.metered import MeteredAgent
 from toolproof_agents.adapters.own_agent import AgentFunction
 from toolproof_agents.adapters.portable import portable_text
 from toolproof_agents.baselines import make_baseline
 from toolproof_agents.loop import LoopLimits
 from toolproof_agents.models.protocol import ModelOptions
-from toolproof_agents.runs.agent_run import Pace, run_agent, select_tasks
+from toolproof_agents.runs.agent_run import run_agent, select_tasks
 from toolproof_agents.runs.cost import Price
 from toolproof_agents.runs.estimate import Estimate, estimate_run
 from toolproof_agents.runs.run_folder import read_info
@@ -79,12 +82,10 @@ def run(
     """
     if system_prompt and model is None:
         raise ToolproofError("--system-prompt goes with --model only: an agent of your own writes its own prompts.")
-    options, prompt = model_options or ModelOptions(), portable_text(system_prompt)
-    chosen_model = None if model is None else ModelChoice(model, options, model_revision, prompt)
-    choice = AgentChoice(agent, agent_command, chosen_model, limits or LoopLimits(), price, max_cost)
+    check_choice(agent, agent_command, model, price, max_cost)
     _check_counts(trials=trials, concurrency=concurrency, limit=limit)
     selection = selection_of(split, capabilities, domains, limit, track, kinds, levels, tags, climb=climb, tools=tools)
-    folder = Path(out).expanduser()
+    folder, limits = Path(out).expanduser(), limits or LoopLimits()
     if tools == "own" and model:
         raise ToolproofError("--tools own offers a model nothing to call. Give an --agent that has tools of its own.")
     if climb and trials > 1:
@@ -93,7 +94,20 @@ def run(
         stack.callback(gc.set_threshold, *gc.get_threshold())
         collect_less_often()
         # The agent comes first where it can, so that a mistyped name is not reported only after `core` is built.
-        actor, described = choice.open(stack, notify)
+        if model is not None:
+            options = model_options or ModelOptions()
+            actor, described = open_loop(model, options, portable_text(system_prompt), limits, price, notify)
+            described["lane"] = "pinned-model" if model_revision else "configured-model"
+        elif is_baseline(agent):
+            actor, described = None, describe_baseline(agent)
+        else:
+            own, described = (
+                open_command(agent_command or "", limits, notify, stack)
+                if agent is None
+                else open_callable(agent, limits, stack)
+            )
+            described["settings"] |= {"price": asdict(price)} if price else {}
+            actor = MeteredAgent(own, price, max_cost is not None, notify)
         tasks = open_tasks(suite, server, stack, read_info(folder), tools)
         info = RunInfo(
             toolproof_version=version(),
@@ -107,7 +121,7 @@ def run(
         )
         actor = actor or make_baseline(info.agent, tasks, split, track)
         passes = verdict_source(tasks, split) if climb else None
-        summary = run_agent(tasks, actor, folder, info, Pace(concurrency, max_cost, progress), passes)
+        summary = run_agent(tasks, actor, folder, info, concurrency, max_cost, progress, passes)
     return result_of(tasks, summary)
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack
+from dataclasses import asdict
+from typing import TypeGuard
 
-from toolproof.runs.baselines import describe_baseline
 from toolproof_agents.adapters.command_agent import CommandAgent
-from toolproof_agents.adapters.metered import MeteredAgent
 from toolproof_agents.adapters.own_agent import AgentFunction, OwnAgent, load_callable
 from toolproof_agents.adapters.programs import Command
 from toolproof_agents.agent import Agent
@@ -26,91 +25,63 @@ from toolproof_databases.errors import ToolproofError
 _SECRET_FIELD = re.compile(r"(^|[_-])(api[_-]?key|token|secret|password|authorization)$", re.I)
 
 
-@dataclass(frozen=True)
-class ModelChoice:
-    """A model, `PROVIDER/NAME`, with how to reach it and what it is told."""
-
-    name: str
-    options: ModelOptions
-    revision: str | None
-    system_prompt: str
+Notify = Callable[[str], None] | None
+Described = tuple[Agent, dict[str, Json]]
+"""An agent, and the fields of `RunInfo` that describe it."""
 
 
-@dataclass(frozen=True)
-class AgentChoice:
-    """Exactly one of `agent`, `command` and `model`."""
-
-    agent: str | AgentFunction | None
-    command: str | Sequence[str] | None
-    model: ModelChoice | None
-    limits: LoopLimits
-    price: Price | None
-    max_cost: float | None
-
-    def __post_init__(self) -> None:
-        baselines = ", ".join(BASELINES)
-        if sum(choice is not None for choice in (self.agent, self.command, self.model)) != 1:
-            raise ToolproofError(
-                f"Give either --agent ({baselines} or module:callable), --agent-command CMD or --model PROVIDER/NAME."
-            )
-        if isinstance(self.agent, str) and self.agent not in BASELINES and ":" not in self.agent:
-            raise ToolproofError(f"--agent {self.agent!r} is neither a baseline ({baselines}) nor module:callable.")
-        if (self.price or self.max_cost is not None) and isinstance(self.agent, str) and self.agent in BASELINES:
-            raise ToolproofError("--price and --max-cost do not go with a baseline, which calls no model.")
-        if self.max_cost is not None and self.price is None:
-            raise ToolproofError("--max-cost needs the model's prices per million tokens. Add --price IN,OUT.")
-        if self.max_cost is not None and not 0 <= self.max_cost < math.inf:
-            raise ToolproofError(f"--max-cost is {self.max_cost:g}, and must be an amount such as 5.")
-
-    def open(self, stack: ExitStack, notify: Callable[[str], None] | None) -> tuple[Agent | None, dict[str, Json]]:
-        """The agent, which `stack` closes, and the fields of `RunInfo` that describe it.
-
-        A baseline is None, since it is made from the tasks.
-        """
-        if self.model is not None:
-            return _open_loop(self.model, self.limits, self.price, notify)
-        if isinstance(self.agent, str) and self.agent in BASELINES:
-            return None, describe_baseline(self.agent)
-        agent, described = self._open_own(stack, notify)
-        if self.price:
-            described["settings"]["price"] = asdict(self.price)
-        return MeteredAgent(agent, self.price, self.max_cost is not None, notify), described
-
-    def _open_own(self, stack: ExitStack, notify: Callable[[str], None] | None) -> tuple[Agent, dict[str, Json]]:
-        agent, limits = self.agent, self.limits
-        if agent is None:
-            from toolproof.server.private_server import private_server
-
-            command = Command.parse(self.command or "")
-            lender = stack.enter_context(private_server())
-            started = CommandAgent(command, lender, limits.max_seconds, notify, limits.top_k_tools)
-            settings = {
-                "command_sha256": command.digest,
-                "top_k_tools": limits.top_k_tools,
-                "max_seconds": limits.max_seconds,
-            }
-            return stack.enter_context(closing(started)), {"agent": command.name, "settings": settings}
-        own = OwnAgent(load_callable(agent) if isinstance(agent, str) else agent, limits.max_seconds)
-        described = {"agent": _name_of(agent), "settings": {"max_seconds": limits.max_seconds}}
-        return stack.enter_context(closing(own)), described
+def is_baseline(agent: object) -> TypeGuard[str]:
+    """Whether `--agent` names a built-in one."""
+    return isinstance(agent, str) and agent in BASELINES
 
 
-def _open_loop(
-    model: ModelChoice, limits: LoopLimits, price: Price | None, notify: Callable[[str], None] | None
-) -> tuple[Agent, dict[str, Json]]:
-    client = open_model(model.name, model.options, notify)
-    target = find_target(model.name, model.options)
+def check_choice(agent: object, command: object, model: object, price: Price | None, max_cost: float | None) -> None:
+    """Refuse all but exactly one of `agent`, `command` and `model`, and a cap on the cost that could not hold."""
+    baselines = ", ".join(BASELINES)
+    if sum(choice is not None for choice in (agent, command, model)) != 1:
+        raise ToolproofError(
+            f"Give either --agent ({baselines} or module:callable), --agent-command CMD or --model PROVIDER/NAME."
+        )
+    if isinstance(agent, str) and agent not in BASELINES and ":" not in agent:
+        raise ToolproofError(f"--agent {agent!r} is neither a baseline ({baselines}) nor module:callable.")
+    if (price or max_cost is not None) and is_baseline(agent):
+        raise ToolproofError("--price and --max-cost do not go with a baseline, which calls no model.")
+    if max_cost is not None and price is None:
+        raise ToolproofError("--max-cost needs the model's prices per million tokens. Add --price IN,OUT.")
+    if max_cost is not None and not 0 <= max_cost < math.inf:
+        raise ToolproofError(f"--max-cost is {max_cost:g}, and must be an amount such as 5.")
+
+
+def open_callable(agent: str | AgentFunction, limits: LoopLimits, stack: ExitStack) -> Described:
+    """A user's function, or the one that `module:callable` names. `stack` closes it."""
+    own = OwnAgent(load_callable(agent) if isinstance(agent, str) else agent, limits.max_seconds)
+    stack.callback(own.close)
+    return own, {"agent": _name_of(agent), "settings": {"max_seconds": limits.max_seconds}}
+
+
+def open_command(words: str | Sequence[str], limits: LoopLimits, notify: Notify, stack: ExitStack) -> Described:
+    """A user's program, with the server through which it reaches its episodes. `stack` closes both."""
+    from toolproof.server.private_server import private_server
+
+    command = Command.parse(words)
+    agent = CommandAgent(command, stack.enter_context(private_server()), limits.max_seconds, notify, limits.top_k_tools)
+    stack.callback(agent.close)
+    settings = {"command_sha256": command.digest, "top_k_tools": limits.top_k_tools, "max_seconds": limits.max_seconds}
+    return agent, {"agent": command.name, "settings": settings}
+
+
+def open_loop(
+    model: str, options: ModelOptions, prompt: str, limits: LoopLimits, price: Price | None, notify: Notify
+) -> Described:
+    """The built-in loop around the model `PROVIDER/NAME`, which is told `prompt` before each task's own."""
+    client, target = open_model(model, options, notify), find_target(model, options)
     settings = {"base_url": target.address, "request": _without_secrets(target.request), **asdict(limits)}
     # Recorded only where they are used, so that stored runs without them resume.
     settings |= {"protocol": target.protocol} if target.protocol == "responses" else {}
-    settings |= {"system_prompt": model.system_prompt} if model.system_prompt else {}
-    client = PricedModel(client, price, notify) if price else client
-    return ModelAgent(client, limits, model.system_prompt), {
-        "agent": "loop",
-        "model": model.name,
-        "lane": "pinned-model" if model.revision else "configured-model",
-        "settings": settings | {"price": asdict(price) if price else None},
-    }
+    settings |= {"system_prompt": prompt} if prompt else {}
+    settings["price"] = asdict(price) if price else None
+    agent = ModelAgent(PricedModel(client, price, notify) if price else client, limits, prompt)
+    return agent, {"agent": "loop", "model": model, "settings": settings}
 
 
 def _without_secrets(value: Json) -> Json:

@@ -25,15 +25,6 @@ from toolproof_databases.errors import ToolproofError
 
 
 @dataclass(frozen=True)
-class Pace:
-    """How one start of a run proceeds. None of it is stored, so a resume may change it."""
-
-    concurrency: int = 4
-    max_cost: float | None = None
-    progress: Callable[[Tally], None] | None = None
-
-
-@dataclass(frozen=True)
 class RunSummary:
     """What a run's folder holds now."""
 
@@ -59,11 +50,18 @@ class RunSummary:
 
 
 def run_agent(
-    tasks: TaskSource, agent: Agent, out: Path, info: RunInfo, pace: Pace, passes: Passes | None = None
+    tasks: TaskSource,
+    agent: Agent,
+    out: Path,
+    info: RunInfo,
+    concurrency: int,
+    max_cost: float | None,
+    progress: Callable[[Tally], None] | None,
+    passes: Passes | None,
 ) -> RunSummary:
     """Run the trials of `info` that `out` does not hold yet, and write the predictions, however the run ends.
 
-    A climb needs `passes`.
+    A climb needs `passes`. Only `info` is stored, so a resume may change the rest.
     """
     selected = select_tasks(tasks, info.selection)
     # A baseline has no words of its own, so a replay gives its whole transcript.
@@ -77,8 +75,8 @@ def run_agent(
         course = Climb(selected, info, journal, passes) if passes else FixedCourse(selected, info, journal)
         kept = done_trials(journal)
         before = tally_of(course.total, (kept[trial.key] for trial in course.trials if trial.key in kept))
-        budget = Budget(pace.max_cost, (cost_of(entry.prediction) for entry in journal.attempts))
-        runner = Runner(journal, before, pace.concurrency, pace.progress, budget)
+        budget = Budget(max_cost, (cost_of(entry.prediction) for entry in journal.attempts))
+        runner = Runner(journal, before, concurrency, progress, budget)
         try:
             runner.run(course.pending(), play)
         finally:
