@@ -10,6 +10,7 @@ from toolproof_agents.adapters.programs import EXIT_PROVIDER_ERROR, NOT_STARTED,
 from toolproof_agents.agent import Episode, Outcome
 from toolproof_agents.shortlist.choosing import Shortlist
 from toolproof_agents.usage import UsageReport
+from toolproof_capabilities.predictions.prediction import Ending
 from toolproof_databases.errors import ToolproofError
 from toolproof_databases.progress import once
 
@@ -59,23 +60,20 @@ class CommandAgent:
             ended = self._programs.run(added | record, _environment(), episode.budget)
         if ended.status not in NOT_STARTED:
             self._has_started = True
+        if not ended.error:
+            return _answer(ended.stdout)
+        if not self._has_started:
+            raise ToolproofError(f"--agent-command cannot start its program. Check that it is installed. {ended.error}")
         if ended.overrun:
-            error = self._programs.explain(ended.overrun, episode.budget)
-            return Outcome(ending="time_limit" if ended.overrun == "time" else "agent_error", error=error)
-        return self._failure(ended.status, ended.stderr_tail) if ended.status else _answer(ended.stdout)
+            return Outcome(ending="time_limit" if ended.overrun == "timeout" else "agent_error", error=ended.error)
+        if ended.stderr_tail:
+            self._notify(f"The command failed. Its standard error ends with:\n{ended.stderr_tail}")
+        ending: Ending = "provider_error" if ended.status == EXIT_PROVIDER_ERROR else "agent_error"
+        return Outcome(ending=ending, error=ended.error)
 
     def close(self) -> None:
         """End the commands under way."""
         self._programs.close()
-
-    def _failure(self, status: int, tail: str) -> Outcome:
-        how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-        error = f"The command {how}" + (f": {tail.splitlines()[-1].strip()[:500]}" if tail else ".")
-        if not self._has_started:
-            raise ToolproofError(f"--agent-command cannot start its program. Check that it is installed. {error}")
-        if tail:
-            self._notify(f"The command {how}. Its standard error ends with:\n{tail}")
-        return Outcome(ending="provider_error" if status == EXIT_PROVIDER_ERROR else "agent_error", error=error)
 
 
 def _environment() -> dict[str, str]:

@@ -33,7 +33,7 @@ MAX_OUTPUT_BYTES = 16 * 1024 * 1024
 _TAIL_BYTES = 4000
 _SCRIPTS = (".py", ".js", ".mjs", ".ts", ".sh", ".rb")
 
-Overrun = Literal["time", "output"]
+Overrun = Literal["timeout", "output_limit"]
 
 
 @dataclass(frozen=True)
@@ -80,12 +80,10 @@ class Ended:
     status: int
     overrun: Overrun | None
     """The limit that it passed, if any."""
+    error: str
+    """What went wrong, in words. Empty after a clean exit."""
     stdout: bytes
     stderr_tail: str
-
-
-class ClosedError(ToolproofError):
-    """A program was to start after its run had ended."""
 
 
 class Programs:
@@ -105,21 +103,17 @@ class Programs:
         with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             stdin.write(json.dumps(request).encode() + b"\n")
             stdin.seek(0)
-            process = self._start(environment, stdin, stdout, stderr)
+            limit, process = TimeLimit.of(self._max_seconds, budget), self._start(environment, stdin, stdout, stderr)
             try:
-                overrun = self._wait(process, TimeLimit.of(self._max_seconds, budget).seconds, stdout, stderr)
+                overrun = self._wait(process, limit.seconds, stdout, stderr)
             finally:
                 self._end(process)
             stdout.seek(0)
             stderr.seek(max(0, _size(stderr) - _TAIL_BYTES))
             tail = stderr.read(_TAIL_BYTES).decode(errors="replace").strip()
-            return Ended(process.returncode, overrun, stdout.read(min(_size(stdout), MAX_OUTPUT_BYTES)), tail)
-
-    def explain(self, overrun: Overrun, budget: Allowance | None = None) -> str:
-        """The limit that a program passed, in words."""
-        if overrun == "time":
-            return TimeLimit.of(self._max_seconds, budget).overrun
-        return f"The command printed over {MAX_OUTPUT_BYTES:,} bytes."
+            excess = {"timeout": limit.overrun, "output_limit": f"The command printed over {MAX_OUTPUT_BYTES:,} bytes."}
+            error = excess[overrun] if overrun else _exit_error(process.returncode, tail)
+            return Ended(process.returncode, overrun, error, stdout.read(min(_size(stdout), MAX_OUTPUT_BYTES)), tail)
 
     def close(self) -> None:
         """End the programs under way. Each has its own process group, which Ctrl-C does not reach."""
@@ -135,7 +129,7 @@ class Programs:
         words = self._command.words
         with self._lock:
             if self.closed:
-                raise ClosedError("The run has ended.")
+                raise ToolproofError("The run has ended.")
             try:
                 process = subprocess.Popen(
                     words, stdin=stdin, stdout=stdout, stderr=stderr, env=environment, start_new_session=True
@@ -154,11 +148,11 @@ class Programs:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(min(0.05, max(0.0, deadline - time.monotonic())))
             if any(_size(output) > MAX_OUTPUT_BYTES for output in outputs):
-                return "output"
+                return "output_limit"
             if process.returncode is not None:
                 return None
             if time.monotonic() >= deadline:
-                return "time"
+                return "timeout"
 
     def _end(self, process: subprocess.Popen[bytes]) -> None:
         with self._lock:
@@ -171,6 +165,11 @@ class Programs:
                     with suppress(ProcessLookupError, PermissionError):
                         os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+def _exit_error(status: int, tail: str) -> str:
+    how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    return f"The command {how}" + (f": {tail.splitlines()[-1].strip()[:500]}" if tail else ".") if status else ""
 
 
 def _split(command: str) -> list[str]:

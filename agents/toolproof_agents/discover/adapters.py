@@ -9,7 +9,7 @@ from contextlib import suppress
 import orjson
 
 from toolproof_agents.agent import Message
-from toolproof_agents.discover.failures import Outage, TrialFailure
+from toolproof_agents.discover.protocol import TrialFailure
 from toolproof_agents.models import open_model
 from toolproof_agents.models.errors import BadCallError, ContextFullError, ModelError, ProviderError
 from toolproof_agents.models.protocol import ModelOptions
@@ -52,8 +52,8 @@ class ModelAdapter:
         system += f" It must fit this JSON schema: {json.dumps(schema, ensure_ascii=False)}"
         try:
             reply = self._model.complete([Message(role="system", content=system), Message(role="user", content=user)])
-        except ProviderError as error:
-            raise Outage(str(error), stops_run=error.stops_run) from error
+        except ProviderError:
+            raise
         except ModelError as error:
             raise TrialFailure("adapter", _REASONS.get(type(error), "model_failed"), str(error)) from error
         if reply.calls:

@@ -5,16 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 
-from toolproof_agents.adapters.programs import EXIT_PROVIDER_ERROR, NOT_STARTED, ClosedError, Command, Programs
-from toolproof_agents.discover.failures import Outage, TrialFailure
-from toolproof_agents.discover.protocol import json_object
+from toolproof_agents.adapters.programs import EXIT_PROVIDER_ERROR, NOT_STARTED, Command, Programs
+from toolproof_agents.discover.protocol import TrialFailure, json_object
+from toolproof_agents.models.errors import AccessError, ProviderError
 from toolproof_apis.tools.tool import Json
 from toolproof_databases.progress import once
 
 _OUR_PREFIXES = ("TOOLPROOF_", "QVERIS_")
 """Beside credentials, these say where the suite is, and with it the constraints."""
 _FLAG = "--adapter-command"
-_SHOWN_CHARACTERS = 500
 
 
 class CommandAdapter:
@@ -39,36 +38,20 @@ class CommandAdapter:
         }
 
     def decide(self, request: dict[str, Json]) -> dict[str, Json]:
-        try:
-            return self._ask(request)
-        except TrialFailure as failure:
-            if not self._programs.closed:
-                self._notify(f"The adapter failed, and such trials count as failures. {failure}")
-            raise
-
-    def _ask(self, request: dict[str, Json]) -> dict[str, Json]:
-        try:
-            ended = self._programs.run(request, self._environment)
-        except ClosedError as error:
-            raise Outage(str(error), stops_run=True) from None
-        if ended.overrun:
-            reason = "timeout" if ended.overrun == "time" else "output_limit"
-            raise TrialFailure("adapter", reason, self._programs.explain(ended.overrun))
-        if ended.status:
-            raise _failure(ended.status, ended.stderr_tail)
-        if (reply := json_object(ended.stdout)) is None:
+        ended = self._programs.run(request, self._environment)
+        if not ended.overrun and ended.status in (EXIT_PROVIDER_ERROR, *NOT_STARTED):
+            raise (AccessError if ended.status in NOT_STARTED else ProviderError)(ended.error)
+        if ended.error:
+            reason, error = ended.overrun or "process_failed", ended.error
+        elif (reply := json_object(ended.stdout)) is not None:
+            return reply
+        else:
             text = ended.stdout.decode("utf-8-sig", "replace")
-            raise TrialFailure("adapter", "invalid_output", f"The command printed no single JSON object: {text[:200]}")
-        return reply
+            reason, error = "invalid_output", f"The command printed no single JSON object: {text[:200]}"
+        if not self._programs.closed:
+            self._notify(f"The adapter failed, and such trials count as failures. {error}")
+        raise TrialFailure("adapter", reason, error)
 
     def close(self) -> None:
         """End the programs under way."""
         self._programs.close()
-
-
-def _failure(status: int, tail: str) -> Exception:
-    last_line = tail[-_SHOWN_CHARACTERS:].rpartition("\n")[2]
-    message = f"The command exited with status {status}. {last_line}".strip()
-    if status == EXIT_PROVIDER_ERROR or status in NOT_STARTED:
-        return Outage(message, stops_run=status in NOT_STARTED)
-    return TrialFailure("adapter", "process_failed", message)

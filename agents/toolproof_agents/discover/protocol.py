@@ -35,6 +35,18 @@ _SHOWN_OF_RESULT = ("tool_id", "capability", "cost_class", "reliability", "as_of
 _SHOWN_OF_TOOL = ("tool_id", "name", "description", "params", "one_of_required", "examples")
 
 
+class TrialFailure(Exception):
+    """A failure that counts against the run, with its stage and its reason.
+
+    An outage, of a model or of the service, is a `ProviderError` instead: it is not recorded, and is tried again.
+    """
+
+    def __init__(self, stage: str, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.stage = stage
+        self.reason = reason
+
+
 class Adapter(Protocol):
     """Makes a trial's two decisions. It is safe to share between threads."""
 
@@ -42,7 +54,7 @@ class Adapter(Protocol):
     """What tells it from another, with its settings."""
 
     def decide(self, request: dict[str, Json]) -> dict[str, Json]:
-        """`{tool_id}` or `{parameters}`. Raises `TrialFailure` or `Outage`."""
+        """`{tool_id}` or `{parameters}`. Raises `TrialFailure` or `ProviderError`."""
 
 
 @dataclass(frozen=True)

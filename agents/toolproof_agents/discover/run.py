@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from toolproof_agents.discover.failures import Outage
 from toolproof_agents.discover.trial import Harness
+from toolproof_agents.models.errors import ProviderError
 from toolproof_agents.runs.journal import JournalFormat, changed_settings, open_journal, other_settings
 from toolproof_agents.runs.runner import Played, Runner, Tally
 from toolproof_capabilities.families.discover.records import RUNS_FILE, TrialRecord, observation_digest
@@ -39,7 +39,7 @@ def run_harness(
     def play(trial: tuple[DiscoverTask, int]) -> Played[TrialRecord]:
         try:
             return Played(harness.run(*trial))
-        except Outage as outage:
+        except ProviderError as outage:
             return Played(None, str(outage), outage.stops_run)
 
     wanted = {(task.id, n): (task, n) for task in tasks.tasks for n in range(1, (harness.metadata.trials or 1) + 1)}

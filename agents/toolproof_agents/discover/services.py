@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import httpx
 
 from toolproof_agents.addresses import public_url
-from toolproof_agents.discover.failures import Outage, TrialFailure
-from toolproof_agents.discover.protocol import json_object
+from toolproof_agents.discover.protocol import TrialFailure, json_object
+from toolproof_agents.models.errors import AccessError, ProviderError
 from toolproof_apis.search.directory import API_VERSION, API_VERSION_HEADER, CATALOG_VERSION_HEADER, Directory
 from toolproof_apis.tools.catalog import Catalog
 from toolproof_apis.tools.tool import Json
@@ -30,21 +30,6 @@ class Revisions(NamedTuple):
 
     api: str
     catalog: str
-
-
-class Service(Protocol):
-    """Each stage gives its route's body. It is safe to share between threads."""
-
-    address: str
-
-    def revisions(self, query: str) -> Revisions:
-        """Asked once, before any trial. A search for `query` may be made to learn them."""
-
-    def search(self, query: str, limit: int, session_id: str) -> dict[str, Json]: ...
-
-    def inspect(self, tool_id: str, search_id: Json) -> dict[str, Json]: ...
-
-    def execute(self, tool_id: str, parameters: dict[str, Json], search_id: Json) -> dict[str, Json]: ...
 
 
 class LocalService:
@@ -91,9 +76,10 @@ class RemoteService:
         self._revisions: Revisions | None = None
 
     def revisions(self, query: str) -> Revisions:
+        """Asked once, before any trial. They come with the reply to a search."""
         try:
             self._post("/search", {"query": query, "limit": 1})
-        except (Outage, TrialFailure) as error:
+        except (ProviderError, TrialFailure) as error:
             raise ToolproofError(f"--endpoint: a first search failed. {error}") from None
         assert self._revisions is not None
         return self._revisions
@@ -119,9 +105,9 @@ class RemoteService:
             time.sleep(min(float(asked) if asked.isdecimal() else 0.5 * 2**attempt, _MAX_WAIT))
         said = f"{self.address}{path} answered {response.status_code}."
         if response.status_code in _REFUSED:
-            raise Outage(f"{said} Check the token ({TOKEN_VARIABLE}, or --token-env) and its credit.", stops_run=True)
+            raise AccessError(f"{said} Check the token ({TOKEN_VARIABLE}, or --token-env) and its credit.")
         if response.status_code in _BUSY:
-            raise Outage(f"{said} Gave up after {_RETRIES + 1} attempts.")
+            raise ProviderError(f"{said} Gave up after {_RETRIES + 1} attempts.")
         if not response.is_success:
             raise TrialFailure("api", "http_error", said)
         if not (reply := json_object(bytes(content))):
@@ -140,7 +126,9 @@ class RemoteService:
         except httpx.ReadTimeout:
             raise TrialFailure("api", "timeout", f"{self.address}{path} did not answer in time.") from None
         except httpx.RequestError as error:
-            raise Outage(f"{self.address} cannot be reached ({error}). Check the address and the server.") from None
+            raise ProviderError(
+                f"{self.address} cannot be reached ({error}). Check the address and the server."
+            ) from None
         return response, content
 
     def _observe(self, headers: httpx.Headers) -> None:
@@ -148,7 +136,11 @@ class RemoteService:
         self._revisions = self._revisions or seen
         for first, now in zip(self._revisions, seen, strict=True):
             if UNREPORTED not in (first, now) and first != now:
-                raise Outage(f"The service's revision changed during the run, from {first} to {now}.", stops_run=True)
+                raise AccessError(f"The service's revision changed during the run, from {first} to {now}.")
+
+
+Service = LocalService | RemoteService
+"""Each stage gives its route's body. Both are safe to share between threads."""
 
 
 def _unwrapped(reply: dict[str, Json]) -> dict[str, Json]:

@@ -6,8 +6,7 @@ import uuid
 from dataclasses import dataclass
 
 from toolproof_agents.adapters.portable import portable_arguments
-from toolproof_agents.discover.failures import TrialFailure
-from toolproof_agents.discover.protocol import Adapter, Requests, items_of, parameter_fault, params_of
+from toolproof_agents.discover.protocol import Adapter, Requests, TrialFailure, items_of, parameter_fault, params_of
 from toolproof_agents.discover.services import Service
 from toolproof_apis.tools.tool import Json
 from toolproof_capabilities.families.discover.records import (
@@ -36,7 +35,7 @@ class Harness:
     metadata: Metadata
 
     def run(self, task: DiscoverTask, trial: int) -> TrialRecord:
-        """The trial's record, failed or not. Raises `Outage` when it has to be tried again."""
+        """The trial's record, failed or not. Raises `ProviderError` when it has to be tried again."""
         record = TrialRecord(
             schema_version=1,
             benchmark_version=BENCHMARK_VERSION,
