@@ -207,6 +207,21 @@ def test_a_model_may_wrap_its_json_and_is_not_shown_the_constraints(run):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        'I pick {this}: {"why": "it says {now}", "tool_id": "sky.now"}. It takes a {city}.',
+        '{"tool_id": "sky.then"} is 5" off, so {"quote": "\\"}", "tool_id": "sky.now"}',
+        '```json\n{"tool_id": "sky.then"}\n```\nOr rather:\n```json\n{\n"tool_id": "sky.now"\n}\n```',
+        '{"tool_id": "sky.then"}\nNo, this one:\n{"tool_id": "sky.now"}\nIt takes {"city": "Oslo"}.',
+        '{\n"tool_id": "sky.now",\n"others": [\n{"tool_id": "sky.then"}\n]\n}\n\nIt takes a {city}.',
+    ],
+)
+def test_a_models_last_object_with_the_field_is_its_answer(run, text):
+    result, _ = with_model(run, says(text), says('{"parameters": {"city": "Oslo"}}'))
+    assert result.summary.models[0].workflow_success_rate == 1
+
+
+@pytest.mark.parametrize(
     ("replies", "expected"),
     [
         ([says("The second one.")], ("adapter", "invalid_output")),

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-
-import orjson
+from functools import reduce
 
 from toolproof_agents.agent import Message
-from toolproof_agents.discover.protocol import TrialFailure
+from toolproof_agents.discover.protocol import TrialFailure, json_object
 from toolproof_agents.models import open_model
 from toolproof_agents.models.errors import BadCallError, ContextFullError, ModelError, ProviderError
 from toolproof_agents.models.protocol import ModelOptions
@@ -19,7 +18,10 @@ from toolproof_capabilities.families.discover.records import json_digest
 from toolproof_capabilities.families.discover.tasks import DiscoverTask
 
 REFERENCE_MODEL = "reference-v1"
-_MAX_OBJECTS = 1_000
+_MAX_DEPTH = 16
+_BRACED = r'\{(?=\s*["}])(?:[^{}"]|"(?:[^"\\]|\\.)*+"|INNER)*+\}'
+_OBJECT = re.compile(reduce(lambda inner, _: _BRACED.replace("INNER", inner), range(_MAX_DEPTH), "(?!)"))
+"""An outermost JSON object, since models put fences and sentences around theirs. A brace in a string is no end."""
 _REASONS = {BadCallError: "tool_use_rejected", ContextFullError: "context_limit"}
 
 
@@ -58,20 +60,8 @@ class ModelAdapter:
             raise TrialFailure("adapter", _REASONS.get(type(error), "model_failed"), str(error)) from error
         if reply.calls:
             raise TrialFailure("adapter", "tool_use_rejected", "The model called a tool, and none was offered.")
-        if not (objects := _objects_in(reply.text)):
+        found = (json_object(text.encode()) for text in _OBJECT.findall(reply.text))
+        if not (objects := [each for each in found if each is not None]):
             reason = "output_cut_off" if reply.cut_off else "invalid_output"
             raise TrialFailure("adapter", reason, f"The reply holds no JSON object: {reply.text[:200]}")
         return next((each for each in reversed(objects) if schema["required"][0] in each), objects[-1])
-
-
-def _objects_in(text: str) -> list[dict[str, Json]]:
-    """The outermost JSON objects, since models put fences and sentences around them."""
-    objects, end, decoder = [], 0, json.JSONDecoder()
-    for _ in range(_MAX_OBJECTS):
-        if (start := text.find("{", end)) < 0:
-            break
-        end = start + 1
-        with suppress(ValueError, RecursionError):
-            end = decoder.raw_decode(text, start)[1]
-            objects.append(orjson.loads(text[start:end]))
-    return objects
