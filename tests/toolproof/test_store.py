@@ -1,25 +1,23 @@
 import socket
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import create_engine, inspect
+from sqlalchemy import MetaData, create_engine, inspect
 
 import stores
 from toolproof.server import migrations
+from toolproof.server.migrations import METADATA
 from toolproof.server.store import open_store
-from toolproof_capabilities.episodes import store as episode_store
 from toolproof_databases.errors import ToolproofError
-from toolproof_leaderboard.store import tables
 
 store_url = stores.store_url
-
-METADATA = [episode_store.metadata, tables.metadata]
-"""The tables that the history must arrive at."""
 
 
 def start_opening(url):
@@ -29,7 +27,25 @@ def start_opening(url):
     return subprocess.Popen([sys.executable, "-c", code, url], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
-def test_the_migrations_arrive_at_the_tables_in_the_code(store_url):
+def make_first_format(url, folder):
+    """The released store's tables and revision, in the database at `url`."""
+    with zipfile.ZipFile(Path(__file__).parents[1] / "formats" / "format_1.zip") as archive:
+        released = create_engine(f"sqlite:///{archive.extract('home/store.sqlite', folder)}")
+    first, engine = MetaData(), create_engine(url)
+    first.reflect(released)
+    for column in (column for table in first.tables.values() for column in table.columns):
+        column.type = column.type.as_generic()
+    with engine.begin() as connection:
+        first.create_all(connection)
+        connection.execute(first.tables[migrations.VERSION_TABLE].insert().values(version_num="0001"))
+    released.dispose()
+    engine.dispose()
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_new_store_and_a_migrated_one_have_the_tables_in_the_code(store_url, released, tmp_path):
+    if released:
+        make_first_format(store_url, tmp_path)
     engine = open_store(store_url)
     with engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": migrations.VERSION_TABLE})

@@ -9,8 +9,13 @@ from pathlib import Path
 
 from sqlalchemy import Connection, column, inspect, select, table
 
+from toolproof_capabilities.episodes import store as episode_store
+from toolproof_leaderboard.store import tables
+
 FOLDER = Path(__file__).parent
 VERSION_TABLE = "toolproof_version"
+METADATA = [episode_store.metadata, tables.metadata]
+"""The tables that the history arrives at."""
 
 
 def revisions() -> list[str]:
@@ -27,10 +32,16 @@ def stored_revision(connection: Connection) -> str | None:
 
 
 def upgrade(connection: Connection) -> None:
-    """Bring a store to the newest revision, within the connection's transaction."""
+    """Make a store's tables, or bring them to the newest revision, within the connection's transaction."""
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-    command.upgrade(config, "head")
+    if stored_revision(connection):
+        command.upgrade(config, "head")
+        return
+    for metadata in METADATA:
+        # A table of one of our names is someone else's, and must not be taken over.
+        metadata.create_all(connection, checkfirst=False)
+    command.stamp(config, "head")
