@@ -165,11 +165,11 @@ def _output_path(flag: str, file: Location, predictions: object) -> Path:
 def _board_objections(suite: Suite, scope: Scope) -> list[str]:
     if not scope.predictions:
         return ["The run holds no predictions. Finish it."]
+    from toolproof_apis.http.web import HttpError
     from toolproof_leaderboard.queue.intake import check_coverage
-    from toolproof_leaderboard.refusal import RefusedError
 
     try:
         check_coverage(suite, scope)
-    except RefusedError as refusal:
+    except HttpError as refusal:
         return [str(refusal)]
     return []

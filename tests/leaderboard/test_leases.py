@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.suite.manifest import Manifest
 from toolproof_capabilities.task import Selection
 from toolproof_evaluator.verdict import Report
 from toolproof_leaderboard.queue.leases import Leases
 from toolproof_leaderboard.queue.worker import SERVER_FAULT
 from toolproof_leaderboard.rankings.ranking import rank
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.entry import Claims, Conditions
 from toolproof_leaderboard.store.submissions import Submission, Submissions, Upload
 from toolproof_leaderboard.store.tables import reports, submissions, uploads
@@ -96,7 +96,7 @@ def test_a_quota_holds_in_a_race_and_our_fault_returns_it(engine):
     def attempt(submitter="someone"):
         try:
             return bool(add(store, split="test", submitter=submitter, quota=3))
-        except RefusedError as error:
+        except HttpError as error:
             assert error.status == 429
             return False
 
@@ -160,5 +160,5 @@ def test_only_complete_entries_under_the_same_conditions_are_ranked_together(eng
         [(1, "judge")],
     ]
     assert [entry.name for entry in rankings[0].incomplete + rankings[0].baselines] == ["sampled", "reference"]
-    with pytest.raises(RefusedError, match="no such submission"):
+    with pytest.raises(HttpError, match="no such submission"):
         store.entry(hidden)

@@ -93,6 +93,7 @@ def test_test_takes_only_whole_capabilities_with_equal_trials(suite, host, recor
     over = board.post(whole)
     assert outcome(over) == (429, "test_submissions_per_day")
     assert 0 < int(over.headers["retry-after"]) <= 86_400
+    assert (over.headers["cache-control"], over.headers["x-content-type-options"]) == ("no-store", "nosniff")
     assert board.post(records(limit=1)).status_code == 202
 
 

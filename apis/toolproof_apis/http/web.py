@@ -27,12 +27,14 @@ class JsonResponse(JSONResponse):
 class HttpError(Exception):
     """A refused request. It is answered as `{error: {code, message}}`."""
 
-    def __init__(self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> None:
+    def __init__(self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None, **details: Json) -> None:
         super().__init__(message)
         self.status = status
         self.code = code
         self.message = message
         self.headers = headers
+        self.details = details
+        """Further fields of `error`."""
 
     @classmethod
     def from_tool(cls, error: ToolError) -> HttpError:
@@ -47,7 +49,8 @@ class HttpError(Exception):
 
     def response(self) -> JsonResponse:
         """The answer to send."""
-        return JsonResponse({"error": {"code": self.code, "message": self.message}}, self.status, self.headers)
+        error = {"code": self.code, "message": self.message, **self.details}
+        return JsonResponse({"error": error}, self.status, self.headers)
 
 
 @dataclass(frozen=True)

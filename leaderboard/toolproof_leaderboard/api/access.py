@@ -5,10 +5,12 @@ from __future__ import annotations
 from fastapi import Request
 from sqlalchemy import Engine
 
+from toolproof_apis.http.web import HttpError
 from toolproof_leaderboard.api.sites import host_name, is_local, is_loopback, is_own_origin
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.settings import BoardSettings
 from toolproof_leaderboard.store.tokens import Token, find_token
+
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
 def needs_token(settings: BoardSettings) -> bool:
@@ -22,11 +24,8 @@ def identify(request: Request, engine: Engine, settings: BoardSettings) -> str:
     if token := _bearer(request, engine, remedy):
         return f"token:{token.id}"
     if needs_token(settings):
-        raise RefusedError(
-            401,
-            "token_required",
-            "This board takes submissions only with a token. Ask its organiser for one.",
-        )
+        message = "This board takes submissions only with a token. Ask its organiser for one."
+        raise HttpError(401, "token_required", message, _CHALLENGE)
     _check_origin(request, settings)
     return f"address:{request.client.host if request.client else ''}"[:128]
 
@@ -36,9 +35,9 @@ def require_admin(request: Request, engine: Engine) -> None:
     remedy = "Make one on the server with `toolproof token create NAME --admin`."
     token = _bearer(request, engine, remedy)
     if token is None:
-        raise RefusedError(401, "token_required", f"This needs an admin's token. {remedy}")
+        raise HttpError(401, "token_required", f"This needs an admin's token. {remedy}", _CHALLENGE)
     if token.role != "admin":
-        raise RefusedError(403, "not_admin", f"This needs an admin's token, and that one only submits. {remedy}")
+        raise HttpError(403, "not_admin", f"This needs an admin's token, and that one only submits. {remedy}")
 
 
 def _bearer(request: Request, engine: Engine, remedy: str) -> Token | None:
@@ -47,19 +46,17 @@ def _bearer(request: Request, engine: Engine, remedy: str) -> Token | None:
         return None
     if token := find_token(engine, secret.strip()):
         return token
-    raise RefusedError(401, "invalid_token", f"The token is unknown here, or was revoked. {remedy}")
+    raise HttpError(401, "invalid_token", f"The token is unknown here, or was revoked. {remedy}", _CHALLENGE)
 
 
 def _check_origin(request: Request, settings: BoardSettings) -> None:
     """Stricter than the checks on every route: with no token, a proxy's name for the board is not enough."""
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
     if not settings.open_submissions and not is_loopback(host_name(host)):
-        raise RefusedError(
+        raise HttpError(
             403,
             "foreign_host",
             "Without a token, this board takes submissions only at a loopback address such as 127.0.0.1.",
         )
     if origin is not None and not is_own_origin(origin, host, settings):
-        raise RefusedError(
-            403, "foreign_origin", "This board takes submissions from its own pages, not another site's."
-        )
+        raise HttpError(403, "foreign_origin", "This board takes submissions from its own pages, not another site's.")

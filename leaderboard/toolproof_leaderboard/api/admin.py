@@ -8,12 +8,12 @@ from collections.abc import Callable
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import JSONResponse
 
+from toolproof_apis.http.web import HttpError
 from toolproof_apis.tools.tool import Json
 from toolproof_capabilities.suite.suite import Suite
 from toolproof_leaderboard.api.access import require_admin
-from toolproof_leaderboard.api.routing import API_HEADERS, JsonRoute
+from toolproof_leaderboard.api.routing import JsonRoute
 from toolproof_leaderboard.queue.intake import admit
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.settings import BoardSettings
 from toolproof_leaderboard.store.entry import Entry
 from toolproof_leaderboard.store.submissions import Received, Submissions
@@ -38,31 +38,31 @@ def admin_router(store: Submissions, suite: Suite, settings: BoardSettings, queu
     def hide(submission_id: str) -> JSONResponse:
         """Take a submission off every page and route. Nothing is deleted."""
         store.set_hidden(submission_id, True)
-        return _answer({"id": submission_id, "hidden": True})
+        return JSONResponse({"id": submission_id, "hidden": True})
 
     @router.post("/submissions/{submission_id}/unhide")
     def unhide(submission_id: str) -> JSONResponse:
         """Put a hidden submission back."""
         store.set_hidden(submission_id, False)
-        return _answer({"id": submission_id, "hidden": False})
+        return JSONResponse({"id": submission_id, "hidden": False})
 
     @router.get("/submissions")
     def received() -> JSONResponse:
         """Every submission, newest first, with who sent it and whether it is hidden."""
         tokens = {f"token:{token.id}": token for token in list_tokens(store.engine)}
-        return _answer({"submissions": [_record(each, tokens.get(each.submitter)) for each in store.received()]})
+        return JSONResponse({"submissions": [_record(each, tokens.get(each.submitter)) for each in store.received()]})
 
     @router.get("/hidden")
     def hidden() -> JSONResponse:
         """The id and name of each hidden submission."""
         entries = [each.entry for each in reversed(store.received()) if each.hidden]
-        return _answer({"hidden": [{"id": entry.id, "name": entry.name} for entry in entries]})
+        return JSONResponse({"hidden": [{"id": entry.id, "name": entry.name} for entry in entries]})
 
     @router.post("/submissions/{submission_id}/rescore")
     def rescore(submission_id: str) -> JSONResponse:
         """Score a submission under today's suite, scorer and judge, unless it has that score. It uses no quota."""
         queue(store.entry(submission_id))
-        return _answer({"id": submission_id, "status": store.entry(submission_id).status})
+        return JSONResponse({"id": submission_id, "status": store.entry(submission_id).status})
 
     @router.post("/rescore")
     def rescore_all() -> JSONResponse:
@@ -72,7 +72,7 @@ def admin_router(store: Submissions, suite: Suite, settings: BoardSettings, queu
         due = {e.id: e for e in entries if store.has_tasks_of(e.conditions) and e.id not in current}
         for entry in due.values():
             queue(entry)
-        return _answer({"queued": list(due)})
+        return JSONResponse({"queued": list(due)})
 
     return router
 
@@ -99,11 +99,7 @@ def _check_fit(entry: Entry, store: Submissions, suite: Suite, settings: BoardSe
     upload, start = store.upload(entry.id), "This submission does not fit today's suite, and keeps its old score."
     try:
         split = admit(suite, settings.limits, entry.name, "", upload.filename, io.BytesIO(upload.content)).split
-    except RefusedError as error:
-        raise RefusedError(409, "other_suite", f"{start} {error}") from None
+    except HttpError as error:
+        raise HttpError(409, "other_suite", f"{start} {error}") from None
     if split != entry.split:
-        raise RefusedError(409, "other_suite", f"{start} Its tasks are now in {split}.")
-
-
-def _answer(record: dict[str, Json]) -> JSONResponse:
-    return JSONResponse(record, headers=API_HEADERS)
+        raise HttpError(409, "other_suite", f"{start} Its tasks are now in {split}.")

@@ -13,10 +13,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.predictions.limits import PredictionLimits
 from toolproof_leaderboard.queue.advice import for_entrant
 from toolproof_leaderboard.queue.intake import check_name
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.entry import printable
 
 _FORM_BYTES = 64 * 1024
@@ -41,18 +41,18 @@ async def read_form(request: Request, limits: PredictionLimits) -> AsyncIterator
     if declared.isdecimal():
         _check_size(float(declared), limits)
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        raise RefusedError(400, "invalid_form", f"The request is no form with a file. {_REMEDY}")
+        raise HttpError(400, "invalid_form", f"The request is no form with a file. {_REMEDY}")
     try:
         form = await _counted(request, limits).form(max_files=1, max_fields=16, max_part_size=_FORM_BYTES)
     except HTTPException as error:
-        raise RefusedError(400, "invalid_form", f"The form cannot be read: {error.detail} {_REMEDY}") from None
+        raise HttpError(400, "invalid_form", f"The form cannot be read: {error.detail} {_REMEDY}") from None
     except (ValueError, ClientDisconnect):
-        raise RefusedError(400, "invalid_form", f"The form is damaged or cut short. {_REMEDY}") from None
+        raise HttpError(400, "invalid_form", f"The form is damaged or cut short. {_REMEDY}") from None
     try:
         name, file = form.get("name"), form.get("file")
         if not isinstance(name, str) or not isinstance(file, UploadFile):
             lacking = "`file`" if isinstance(name, str) else "`name`"
-            raise RefusedError(400, "invalid_form", f"The form lacks {lacking}. {_REMEDY}")
+            raise HttpError(400, "invalid_form", f"The form lacks {lacking}. {_REMEDY}")
         yield Form(check_name(name), _base_name(file.filename or ""), file.file, _runs_code(form.get("runs_code")))
     finally:
         await form.close()
@@ -62,7 +62,7 @@ def _runs_code(field: object) -> bool:
     try:
         return _BOOLEAN.validate_python(field or False)
     except ValidationError:
-        raise RefusedError(400, "invalid_form", "`runs_code` must be true or false.") from None
+        raise HttpError(400, "invalid_form", "`runs_code` must be true or false.") from None
 
 
 def _counted(request: Request, limits: PredictionLimits) -> Request:
@@ -82,7 +82,7 @@ def _counted(request: Request, limits: PredictionLimits) -> Request:
 def _check_size(size: float, limits: PredictionLimits) -> None:
     if size > limits.upload_bytes + _FORM_BYTES:
         error = limits.error("upload_bytes", "The upload", "the size in bytes")
-        raise RefusedError(413, "limit", for_entrant(str(error)))
+        raise HttpError(413, "limit", for_entrant(str(error)))
 
 
 def _base_name(filename: str) -> str:

@@ -9,18 +9,18 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import JSONResponse
 
+from toolproof_apis.http.web import HttpError
 from toolproof_apis.tools.tool import Json
 from toolproof_capabilities.suite.suite import Suite
 from toolproof_capabilities.task import SPLITS
 from toolproof_leaderboard.api.access import identify
 from toolproof_leaderboard.api.form import Form, read_form
-from toolproof_leaderboard.api.routing import API_HEADERS, JsonRoute, base_url
+from toolproof_leaderboard.api.routing import JsonRoute, base_url
 from toolproof_leaderboard.queue.intake import admit
 from toolproof_leaderboard.rankings.board_view import BoardView, read_track
 from toolproof_leaderboard.rankings.ranking import Ranking, rank
 from toolproof_leaderboard.rankings.spreadsheet import rankings_csv
 from toolproof_leaderboard.rankings.ties import Ties
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.settings import MAX_NAME_LENGTH, BoardSettings
 from toolproof_leaderboard.store.entry import Entry, Summary
 from toolproof_leaderboard.store.submissions import Submission, Submissions
@@ -61,7 +61,7 @@ def api_router(
         request: Request, view: Annotated[BoardView, Depends()], split: str = "", conditions: str = ""
     ) -> list[dict[str, Json]]:
         if split and split not in SPLITS:
-            raise RefusedError(400, "unknown_split", "`split` must be dev or test.")
+            raise HttpError(400, "unknown_split", "`split` must be dev or test.")
         return [
             _ranking_record(ranking, view, ties, base_url(request, settings))
             for ranking in rank(store.listed(), store.manifest, store.current[read_track(view.track)])
@@ -78,25 +78,25 @@ def api_router(
             submission = await to_thread.run_sync(accept, form, submitter, limiter=readers)
         base = base_url(request, settings)
         record = {"id": submission.id, "status": "queued", "url": f"{base}/entries/{submission.id}"}
-        return JSONResponse(record, 202, API_HEADERS | {"Location": f"{base}/api/submissions/{submission.id}"})
+        return JSONResponse(record, 202, {"Location": f"{base}/api/submissions/{submission.id}"})
 
     @router.get("/submissions/{submission_id}")
     def submission(request: Request, submission_id: str, conditions: str = "") -> JSONResponse:
         """A submission's status, and its scores once it has them."""
         entry = store.entry(submission_id, conditions)
         problems = entry.claims.model_dump(include=_FAULTS)
-        return JSONResponse(_entry_record(entry, base_url(request, settings)) | problems, headers=API_HEADERS)
+        return JSONResponse(_entry_record(entry, base_url(request, settings)) | problems)
 
     @router.get("/leaderboard")
     def leaderboard(records: list[dict[str, Json]] = asked_for) -> JSONResponse:
         """Every ranking of a track, the current ones first. Scores in different rankings cannot be compared."""
-        return JSONResponse({"rankings": records}, headers=API_HEADERS)
+        return JSONResponse({"rankings": records})
 
     @router.get("/leaderboard.csv", response_class=Response)
     def leaderboard_csv(records: list[dict[str, Json]] = asked_for, track: str = "") -> Response:
         """The same rankings, with a row for each entry."""
         download = {"Content-Disposition": 'attachment; filename="leaderboard.csv"'}
-        return Response(rankings_csv(records, track), media_type="text/csv", headers=API_HEADERS | download)
+        return Response(rankings_csv(records, track), media_type="text/csv", headers=download)
 
     return router
 

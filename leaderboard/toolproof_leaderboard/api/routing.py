@@ -6,18 +6,17 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 
+from toolproof_apis.http.web import HttpError
 from toolproof_leaderboard.pages.rendering import render
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.settings import BoardSettings
 
-API_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 class JsonRoute(APIRoute):
-    """Answers a `RefusedError` as `{error: {code, message}}`."""
+    """Answers an `HttpError` as `{error: {code, message}}`. No answer is cached, unless it says otherwise."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         """FastAPI's handler, with refusals caught."""
@@ -25,21 +24,24 @@ class JsonRoute(APIRoute):
 
         async def answer(request: Request) -> Response:
             try:
-                return await handle(request)
-            except RefusedError as error:
-                return self.refuse(request, error)
+                response = await handle(request)
+            except HttpError as error:
+                response = self.refuse(request, error)
+            for name, value in _HEADERS.items():
+                response.headers.setdefault(name, value)
+            return response
 
         return answer
 
-    def refuse(self, request: Request, error: RefusedError) -> Response:
+    def refuse(self, request: Request, error: HttpError) -> Response:
         """The answer to a refused request."""
-        return JSONResponse(error.record(), error.status, API_HEADERS | error.headers)
+        return error.response()
 
 
 class PageRoute(JsonRoute):
-    """Answers a `RefusedError` with a page."""
+    """Answers an `HttpError` with a page."""
 
-    def refuse(self, request: Request, error: RefusedError) -> Response:
+    def refuse(self, request: Request, error: HttpError) -> Response:
         """The answer to a refused request."""
         return render(request, "refused.html", error.status, error=error)
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
+from toolproof_apis.http.web import HttpError
 from toolproof_databases.errors import ToolproofError
 from toolproof_evaluator.statistics.comparison import Comparison, Pair, compare_reports
 from toolproof_evaluator.verdict import Report, Verdict
-from toolproof_leaderboard.api.routing import API_HEADERS, PageRoute
+from toolproof_leaderboard.api.routing import PageRoute
 from toolproof_leaderboard.pages.details import Details
 from toolproof_leaderboard.pages.job_charts import level_charts, top_level
 from toolproof_leaderboard.pages.paging import page_of
@@ -21,7 +22,6 @@ from toolproof_leaderboard.rankings.board_view import read_track
 from toolproof_leaderboard.rankings.ranking import find_ranking, rank
 from toolproof_leaderboard.rankings.spreadsheet import csv_bytes
 from toolproof_leaderboard.rankings.ties import Ties
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.entry import Entry
 from toolproof_leaderboard.store.submissions import Submissions
 
@@ -52,14 +52,14 @@ def compare_router(store: Submissions, details: Details, ties: Ties) -> APIRoute
     def paired(a: Entry, b: Entry, change: str, family: str) -> tuple[Comparison | None, list[ChangedTask]]:
         _check_comparable(a, b)
         if change not in ("", "gained", "lost"):
-            raise RefusedError(400, "unknown_change", "`change` must be gained or lost.")
+            raise HttpError(400, "unknown_change", "`change` must be gained or lost.")
         first, second = details.report(a), details.report(b)
         if first is None or second is None:
             return None, []
         try:
             comparison = compare_reports(first, second)
         except ToolproofError as error:
-            raise RefusedError(409, "not_comparable", str(error)) from None
+            raise HttpError(409, "not_comparable", str(error)) from None
         changed = _changed_tasks(comparison, first, second)
         return comparison, [each for each in changed if change in ("", each.change) and family in ("", each.a.family)]
 
@@ -110,7 +110,7 @@ def compare_router(store: Submissions, details: Details, ties: Ties) -> APIRoute
         first = store.entry(a, conditions)
         comparison, changed = paired(first, store.entry(b, conditions), change, kind or capability)
         if comparison is None:
-            raise RefusedError(403, "test_is_private", "Only dev entries with a readable report show their tasks.")
+            raise HttpError(403, "test_is_private", "Only dev entries with a readable report show their tasks.")
         rows, columns = [], _FAMILY_COLUMNS[first.track]
         for each in changed:
             (pair, one, other), task = each, details.task(first, each.pair.uuid)
@@ -120,17 +120,17 @@ def compare_router(store: Submissions, details: Details, ties: Ties) -> APIRoute
             rows.append([*about, *sides])
         download = {"Content-Disposition": f'attachment; filename="{change or "changed"}.csv"'}
         table = csv_bytes(("uuid", *columns, *_CSV_COLUMNS), rows)
-        return Response(table, media_type="text/csv", headers=API_HEADERS | download)
+        return Response(table, media_type="text/csv", headers=download)
 
     return router
 
 
 def _check_comparable(a: Entry, b: Entry) -> None:
     if a.summary is None or b.summary is None:
-        raise RefusedError(409, "not_scored", "Only entries that have a score can be compared.")
+        raise HttpError(409, "not_scored", "Only entries that have a score can be compared.")
     if (a.split, a.conditions, a.claims.tools) != (b.split, b.conditions, b.claims.tools):
         message = "These entries differ in their track, split, suite, tools, scorer or judge, so cannot be compared."
-        raise RefusedError(409, "not_comparable", message)
+        raise HttpError(409, "not_comparable", message)
 
 
 def _changed_tasks(comparison: Comparison, a: Report, b: Report) -> list[ChangedTask]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import get_args
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.predictions.limits import PredictionLimits
 from toolproof_capabilities.predictions.prediction import Prediction
 from toolproof_capabilities.suite.suite import Suite
@@ -19,7 +20,6 @@ from toolproof_evaluator.verdict import Report, Stage, Verdict
 from toolproof_leaderboard.pages.paging import Page, page_of
 from toolproof_leaderboard.queue.advice import public_message
 from toolproof_leaderboard.queue.intake import read_upload
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.entry import Entry
 from toolproof_leaderboard.store.submissions import Submissions
 
@@ -97,12 +97,12 @@ class Details:
         """One trial, with its calls replayed: of a job, one page of them."""
         if entry.split != "dev":
             shown = "each kind's reach is" if entry.track == "jobs" else "capability scores are"
-            raise RefusedError(403, "test_is_private", f"On test, only {shown} shown.")
+            raise HttpError(403, "test_is_private", f"On test, only {shown} shown.")
         report = self.report(entry)
         siblings = [verdict for verdict in report.tasks if verdict.uuid == uuid] if report else []
         verdict = next((each for each in siblings if each.trial == number), None)
         if verdict is None:
-            raise RefusedError(404, "unknown_task", "This entry has no such task or trial.")
+            raise HttpError(404, "unknown_task", "This entry has no such task or trial.")
         # A parsed upload is several times its size, so a crowd of readers must not each parse one.
         with self._reading:
             prediction = self._predictions(entry.id).get((uuid, number))
@@ -142,5 +142,5 @@ class Details:
             records = read_upload(self._store.upload(submission_id), self._limits).records
         except ToolproofError as error:
             message = f"This entry's upload can no longer be read. {public_message(error, self._suite)}"
-            raise RefusedError(409, "unreadable_upload", message) from None
+            raise HttpError(409, "unreadable_upload", message) from None
         return {(record.uuid, record.trial): record for record in records}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.suite.suite import Suite
 from toolproof_evaluator.verdict import Report, Stage
 from toolproof_leaderboard.api.routing import PageRoute
@@ -18,7 +19,6 @@ from toolproof_leaderboard.pages.paging import PAGE_SIZE, page_of, whole_number
 from toolproof_leaderboard.pages.rendering import render
 from toolproof_leaderboard.rankings.ranking import rank
 from toolproof_leaderboard.rankings.ties import Ties
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.submissions import Submissions
 
 
@@ -72,7 +72,7 @@ def entry_router(store: Submissions, suite: Suite, details: Details, ties: Ties)
         found = details.trial(entry, uuid, whole_number(trial, "trial"), str(page))
         call = next((each for each in found.calls if str(each.number) == number), None)
         if call is None:
-            raise RefusedError(404, "unknown_call", "This trial has no such call.")
+            raise HttpError(404, "unknown_call", "This trial has no such call.")
         offered = suite.toolbox(found.task).tools if found.task else []
         tool = next((each for each in offered if each.name == call.name), None)
         return render(request, "call.html", entry=entry, trial=found, call=call, tool=tool)

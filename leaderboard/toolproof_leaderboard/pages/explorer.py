@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
+from toolproof_apis.http.web import HttpError
 from toolproof_apis.search.index import SearchIndex, tokenize
 from toolproof_apis.tools.catalog import DomainTools
 from toolproof_apis.tools.executor import Executor
@@ -20,7 +21,6 @@ from toolproof_capabilities.task import SPLITS, Selection, Task
 from toolproof_leaderboard.api.routing import PageRoute
 from toolproof_leaderboard.pages.paging import page_of
 from toolproof_leaderboard.pages.rendering import render
-from toolproof_leaderboard.refusal import RefusedError
 
 KINDS = {"dashboard": "Dashboard endpoint", "retriever": "Retriever", "slot": "SLOT-BIRD", "sel": "SEL-BIRD"}
 _FIELD = "arg."
@@ -66,7 +66,7 @@ def explorer_router(suite: Suite) -> APIRouter:
     @lru_cache(maxsize=32)
     def listing(domain: str) -> list[Listed]:
         if domain and domain not in suite.catalog:
-            raise RefusedError(404, "unknown_domain", "This suite has no such domain.")
+            raise HttpError(404, "unknown_domain", "This suite has no such domain.")
         return [each for name in ([domain] if domain else suite.catalog.domains) for each in _list(suite.catalog[name])]
 
     @lru_cache(maxsize=32)
@@ -83,7 +83,7 @@ def explorer_router(suite: Suite) -> APIRouter:
     def tool(request: Request, domain: str, kind: str, name: str, task: str = "", run: str = "") -> Response:
         listed = next((each for each in listing(domain) if (each.kind, each.tool.name) == (kind, name)), None)
         if listed is None:
-            raise RefusedError(404, "unknown_tool", "This domain has no such tool.")
+            raise HttpError(404, "unknown_tool", "This domain has no such tool.")
         tasks = _tasks_with(suite, listed)
         chosen = next((each for each in tasks if each.uuid == task), tasks[0] if tasks else None)
         executor = _executor(suite, listed, chosen)

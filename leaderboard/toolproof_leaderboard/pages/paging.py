@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from toolproof_leaderboard.refusal import RefusedError
+from toolproof_apis.http.web import HttpError
 
 PAGE_SIZE = 25
 
@@ -33,5 +33,5 @@ def page_of(items: Sequence[_T], number: str) -> Page[_T]:
 def whole_number(text: str, name: str) -> int:
     """A number in a URL."""
     if not text.isdecimal() or len(text) > 9:
-        raise RefusedError(400, "invalid_number", f"`{name}` must be a whole number.")
+        raise HttpError(400, "invalid_number", f"`{name}` must be a whole number.")
     return int(text)

@@ -16,9 +16,9 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
 from toolproof_apis.http.templating import html_environment
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.families.registry import CAPABILITY_NAMES, KINDS
 from toolproof_databases import phrasing
-from toolproof_leaderboard.refusal import RefusedError
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -50,7 +50,7 @@ def render(request: Request, template: str, status: int = 200, /, **context: obj
 
 def missing_page(request: Request) -> HTMLResponse:
     """What a browser gets at an address that no route has."""
-    error = RefusedError(404, "not_found", "There is no page at this address.")
+    error = HttpError(404, "not_found", "There is no page at this address.")
     return render(request, "refused.html", error.status, error=error)
 
 
@@ -63,7 +63,7 @@ def _link(root: str, path: str, kept: Mapping[str, object] | None = None, /, **c
 def static_file(name: str, version: str) -> Response:
     """A file of `static/`. Its link carries its digest, so that browsers may keep it for good."""
     if name not in _static_files():
-        raise RefusedError(404, "not_found", "There is no such file.")
+        raise HttpError(404, "not_found", "There is no such file.")
     content, digest = _static_files()[name]
     caching = {"Cache-Control": "public, max-age=31536000, immutable"} if version == digest else {}
     return Response(content, media_type=_MEDIA_TYPES[Path(name).suffix], headers=_HEADERS | caching)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from fastapi import APIRouter, Request, Response
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.suite.suite import Suite
 from toolproof_capabilities.task import Selection
 from toolproof_leaderboard.api.routing import PageRoute
 from toolproof_leaderboard.pages.paging import page_of
 from toolproof_leaderboard.pages.rendering import render
 from toolproof_leaderboard.rankings.board_view import read_track
-from toolproof_leaderboard.refusal import RefusedError
 
 
 def solve_router(suite: Suite) -> APIRouter:
@@ -51,7 +51,7 @@ def solve_router(suite: Suite) -> APIRouter:
     @router.get("/{uuid}")
     def solve(request: Request, uuid: str) -> Response:
         if uuid not in suite:
-            raise RefusedError(404, "unknown_task", "This suite has no such task.")
+            raise HttpError(404, "unknown_task", "This suite has no such task.")
         return render(request, "solve.html", task=suite.task(uuid))
 
     return router

@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 from typing import IO
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.predictions.files import read_predictions
 from toolproof_capabilities.predictions.limits import PredictionLimitError, PredictionLimits
 from toolproof_capabilities.predictions.prediction import RUN_FILE, Predictions
@@ -21,7 +22,6 @@ from toolproof_databases.errors import ToolproofError
 from toolproof_evaluator.scope import Scope, resolve_selection
 from toolproof_evaluator.validation import validation
 from toolproof_leaderboard.queue.advice import RECORD_SHAPE, public_message
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.settings import MAX_NAME_LENGTH, MAX_TEST_TRIALS
 from toolproof_leaderboard.store.entry import MAX_PROBLEM_LENGTH, Claims, printable
 from toolproof_leaderboard.store.submissions import Submission, Upload
@@ -37,7 +37,7 @@ def check_name(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     visible = "".join(each for each in name if each not in _JOINERS)
     if not visible.strip() or len(name) > MAX_NAME_LENGTH or not visible.isprintable():
-        raise RefusedError(
+        raise HttpError(
             400, "invalid_name", f"Give a `name` of 1 to {MAX_NAME_LENGTH} characters, with no control characters."
         )
     return name
@@ -71,14 +71,14 @@ def admit(
         predictions = _read(filename, stream, limits)
         scope = resolve_selection(suite, predictions)
     except PredictionLimitError as error:
-        raise RefusedError(413, "limit", public_message(error, suite)) from None
+        raise HttpError(413, "limit", public_message(error, suite)) from None
     except ToolproofError as error:
-        raise RefusedError(400, "invalid_predictions", public_message(error, suite)) from None
+        raise HttpError(400, "invalid_predictions", public_message(error, suite)) from None
     split, track = scope.selection.split, scope.selection.track
     _check_not_empty(filename, scope)
     if not suite.has_gold(split):
         message = f"This server's suite has no gold for {split}. Submit to the organiser's server."
-        raise RefusedError(400, "no_gold", message)
+        raise HttpError(400, "no_gold", message)
     claims = Claims.of(predictions, scope.predictions.values())
     claims.tools = scope.selection.tools
     claims.runs_code = runs_code if track == "jobs" else None
@@ -99,7 +99,7 @@ def _check_not_empty(filename: str, scope: Scope) -> None:
         cause = f"all of its predictions lie outside the tasks and trials that {RUN_FILE} selects. Leave that file out"
     else:
         cause = "it describes a run but holds no predictions. Finish the run"
-    raise RefusedError(400, "invalid_predictions", f"{filename}: {cause}, and submit again.")
+    raise HttpError(400, "invalid_predictions", f"{filename}: {cause}, and submit again.")
 
 
 def _check_well_formed(scope: Scope, claims: Claims) -> None:
@@ -108,7 +108,7 @@ def _check_well_formed(scope: Scope, claims: Claims) -> None:
     if claims.problem_count and (scope.selection.split == "test" or not sound):
         cause = f"Malformed records: {claims.problem_count:,}." if sound else "Every record is malformed."
         message = f"{cause} Mend them and submit again; no quota was used. {RECORD_SHAPE}"
-        raise RefusedError(400, "malformed_records", message, problems=claims.problems)
+        raise HttpError(400, "malformed_records", message, problems=claims.problems)
 
 
 def check_coverage(suite: Suite, scope: Scope) -> None:
@@ -123,7 +123,7 @@ def _check_proportion(scope: Scope) -> None:
     """A trial with no prediction still costs a verdict, so a few bytes could otherwise ask for millions."""
     sent, owed = len(scope.predictions), len(scope.tasks) * len(scope.trials)
     if len(scope.trials) > MAX_TEST_TRIALS and owed > _OWED_PER_SENT * sent:
-        raise RefusedError(
+        raise HttpError(
             400,
             "too_many_trials",
             f"This has {len(scope.trials):,} trials of {len(scope.tasks):,} tasks, but only {sent:,} of those "
@@ -136,11 +136,11 @@ def _check_whole_families(suite: Suite, scope: Scope) -> None:
     """A score over a few chosen tasks, or with extra trials of some, would tell those tasks' verdicts."""
     if scope.selection.climb:
         message = "A climb is for dev only, since its path tells each job's verdict. On test, run every job of a kind."
-        raise RefusedError(400, "climb_on_test", message)
+        raise HttpError(400, "climb_on_test", message)
     owed = len(scope.trials)
     if owed > MAX_TEST_TRIALS:
         message = f"A test submission may have at most {MAX_TEST_TRIALS} trials, and this has {owed}. Run fewer."
-        raise RefusedError(400, "too_many_trials", message)
+        raise HttpError(400, "too_many_trials", message)
     trials = Counter(uuid for uuid, _ in scope.predictions)
     kinds = sorted({task.job.kind for task in scope.tasks if task.job})
     capabilities = sorted({task.capability for task in scope.tasks if not task.job})
@@ -150,7 +150,7 @@ def _check_whole_families(suite: Suite, scope: Scope) -> None:
     rule = _WHOLE.format(families)
     if len(trials) < len(whole):
         message = f"This covers {len(trials):,} of its {families}' {len(whole):,} tasks. {rule}"
-        raise RefusedError(400, code, f"{message} Run all of those tasks, and submit again.")
+        raise HttpError(400, code, f"{message} Run all of those tasks, and submit again.")
     if short := next((uuid for uuid in whole if trials[uuid] < owed), None):
         message = f"Task {short} has {trials[short]} of {owed} trials. {rule} Finish the run."
-        raise RefusedError(400, "unequal_trials", message)
+        raise HttpError(400, "unequal_trials", message)

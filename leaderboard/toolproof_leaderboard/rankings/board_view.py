@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from operator import methodcaller
 from typing import Any, NamedTuple
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.families.registry import CAPABILITY_NAMES, KINDS
 from toolproof_capabilities.task import Track
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.entry import Entry
 from toolproof_leaderboard.store.job_figures import SPENT
 
@@ -43,7 +43,7 @@ JOB_COLUMNS = {
 def read_track(text: str) -> Track:
     """The track that a URL names. Without one it is `questions`."""
     if text not in ("", "questions", "jobs"):
-        raise RefusedError(400, "unknown_track", "`track` must be questions or jobs.")
+        raise HttpError(400, "unknown_track", "`track` must be questions or jobs.")
     return "jobs" if text == "jobs" else "questions"
 
 
@@ -59,9 +59,9 @@ class BoardView:
 
     def __post_init__(self) -> None:
         if self.sort not in ("", *self.columns):
-            raise RefusedError(400, "unknown_sort", f"`sort` must be one of: {', '.join(self.columns)}.")
+            raise HttpError(400, "unknown_sort", f"`sort` must be one of: {', '.join(self.columns)}.")
         if self.order not in ("", "asc", "desc"):
-            raise RefusedError(400, "unknown_order", "`order` must be asc or desc.")
+            raise HttpError(400, "unknown_order", "`order` must be asc or desc.")
 
     @property
     def columns(self) -> dict[str, SortColumn]:

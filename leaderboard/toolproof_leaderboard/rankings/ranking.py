@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.suite.manifest import Manifest
 from toolproof_capabilities.task import SPLITS, Offer, Split
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.entry import Conditions, Entry
 
 
@@ -99,7 +99,7 @@ def find_ranking(rankings: list[Ranking], split: str, conditions_key: str) -> Ra
     for ranking in rankings:
         if (ranking.split, ranking.conditions.key) == (split, conditions_key):
             return ranking
-    raise RefusedError(404, "unknown_ranking", "This board has no such ranking.")
+    raise HttpError(404, "unknown_ranking", "This board has no such ranking.")
 
 
 def _score(entry: Entry) -> float:

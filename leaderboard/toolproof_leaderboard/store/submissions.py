@@ -13,10 +13,10 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy import Connection, Engine, Row, Select, select
 
+from toolproof_apis.http.web import HttpError
 from toolproof_capabilities.suite.manifest import Manifest
 from toolproof_capabilities.task import Split, Track
 from toolproof_evaluator.verdict import Report
-from toolproof_leaderboard.refusal import RefusedError
 from toolproof_leaderboard.store.entry import Claims, Conditions, Entry, ScoringFailure, Summary
 from toolproof_leaderboard.store.tables import (
     insert_if_absent,
@@ -213,8 +213,8 @@ def pack_report(report: Report) -> bytes:
     return zlib.compress(report.model_dump_json().encode())
 
 
-def _unknown() -> RefusedError:
-    return RefusedError(404, "unknown_submission", "This board has no such submission. Check the link.")
+def _unknown() -> HttpError:
+    return HttpError(404, "unknown_submission", "This board has no such submission. Check the link.")
 
 
 def _insert(connection: Connection, submission: Submission, *, baseline: bool) -> bool:
@@ -242,11 +242,11 @@ def _take_quota_slot(connection: Connection, submission: Submission, quota: int)
             connection, quota_slots, submitter=submission.submitter, day=day, slot=slot, submission_id=submission.id
         ):
             return
-    raise RefusedError(
+    raise HttpError(
         429,
         "test_submissions_per_day",
         f"The limit of {quota} test submissions a day is used up. It starts again at 00:00 UTC; dev has no limit.",
-        retry_after=DAY_SECONDS - elapsed,
+        {"Retry-After": str(DAY_SECONDS - elapsed)},
     )
 
 
