@@ -150,7 +150,7 @@ def imported(club):
 
 def converted(file, folder, sqls, options=None):
     [source] = find_sources([str(file)], options)
-    load_domain(source, folder, options)
+    load_domain(source, folder)
     return Importer(DomainTools(source.name, folder), source, [Question("?", sql) for sql in sqls], Limits()).converted
 
 

@@ -38,7 +38,7 @@ def load_file(tmp_path):
     def load(path, **options):
         [source] = find_sources([str(path)], SourceOptions(**options))
         domains.append(Domain(tmp_path / f"domain{len(domains)}"))
-        return load_domain(source, domains[-1].folder, SourceOptions(**options)), domains[-1]
+        return load_domain(source, domains[-1].folder), domains[-1]
 
     yield load
     for domain in domains:

@@ -59,7 +59,7 @@ def domains(tmp_path_factory):
         if name not in opened:
             if name in CORE:
                 folder = tmp_path_factory.mktemp(name)
-                description = load_domain(find_sources([name], SourceOptions())[0], folder, SourceOptions()).description
+                description = load_domain(find_sources([name], SourceOptions())[0], folder).description
                 database = duckdb.connect(folder / DATA_FILE, read_only=True, config={"threads": 1})
             else:
                 description, database = in_place(name)

@@ -57,7 +57,7 @@ def toolbox(tmp_path_factory):
         database.executemany("INSERT INTO towns VALUES (?, ?, ?)", TOWNS)
         database.executemany("INSERT INTO p VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", PLAYERS)
     (folder / "club").mkdir()
-    load_domain(find_sources([str(folder / "club.sqlite")], SourceOptions())[0], folder / "club", SourceOptions())
+    load_domain(find_sources([str(folder / "club.sqlite")], SourceOptions())[0], folder / "club")
     club = Catalog(folder, ["club"], LIMITS)["club"]
     for stored in (stored for table in club.domain.description.tables for stored in table.columns):
         stored.kept_in = "tables"
@@ -432,7 +432,7 @@ def ledger(tmp_path_factory):
     rows = "".join(f"{n},{'red' if n % 3 else 'blue'},{n * n % 97 / 10}\n" for n in range(3_000))
     (folder / "p.csv").write_text(f"id,team,goals\n{rows}")
     (folder / "p").mkdir()
-    load_domain(find_sources([str(folder / "p.csv")], SourceOptions())[0], folder / "p", SourceOptions())
+    load_domain(find_sources([str(folder / "p.csv")], SourceOptions())[0], folder / "p")
     return Toolbox(Catalog(folder, ["p"], Limits())["p"], Limits(), uuid="task", join=Join(table="p"))
 
 
@@ -478,7 +478,7 @@ def test_a_count_is_traced_through_few_of_a_wide_tables_columns(tmp_path, monkey
     names = [f"c{n}" for n in range(60)]
     rows = (f"{n},{'red' if n % 5 == 4 else 'blue'},{','.join([str(n * n)] * len(names))}\n" for n in range(25))
     (tmp_path / "p.csv").write_text(f"id,team,{','.join(names)}\n{''.join(rows)}")
-    load_domain(find_sources([str(tmp_path / "p.csv")], SourceOptions())[0], tmp_path / "p", SourceOptions())
+    load_domain(find_sources([str(tmp_path / "p.csv")], SourceOptions())[0], tmp_path / "p")
     wide = Toolbox(Catalog(tmp_path, ["p"], Limits())["p"], Limits(), uuid="task", join=Join(table="p"))
     queries, query = [], wide.home.domain.query
     monkeypatch.setattr(wide.home.domain, "query", lambda sql: queries.append(sql) or query(sql))

@@ -44,7 +44,7 @@ def described_by(name: str, source: Source, rows: int, progress: Progress) -> So
         model = open_model(name, ModelOptions(), None)
         with tempfile.TemporaryDirectory() as scratch, closing(Domain(Path(scratch, source.name))) as domain:
             try:
-                load_domain(source, domain.folder, replace(source.options, keep_in_tables=False))
+                load_domain(replace(source, options=replace(source.options, keep_in_tables=False)), domain.folder)
             except EmptySourceError:
                 return source
             description = _draft(model, domain, rows, partial(progress, f"Describing {source.name}"))

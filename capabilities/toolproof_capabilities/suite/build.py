@@ -105,7 +105,7 @@ def build_suite(
             "Give the folder of its databases as a source."
         )
     with staged(out) as folder:
-        loading = {s.name: partial(_load, s, folder / DOMAINS_FOLDER / s.name, options.sources) for s in sources}
+        loading = {s.name: partial(_load, s, folder / DOMAINS_FOLDER / s.name) for s in sources}
         read = steps.run("Reading sources", loading)
         loaded = {name: result for name, result in read.items() if isinstance(result, Loaded)}
         skipped = {name: result for name, result in read.items() if isinstance(result, str)}
@@ -154,10 +154,10 @@ def build_suite(
     return Suite(out)
 
 
-def _load(source: Source, folder: Path, options: SourceOptions) -> Loaded | str:
+def _load(source: Source, folder: Path) -> Loaded | str:
     """The loaded domain, or why there is none."""
     try:
-        return load_domain(source, folder, options)
+        return load_domain(source, folder)
     except EmptySourceError as error:
         shutil.rmtree(folder, ignore_errors=True)
         return str(error)

@@ -68,14 +68,9 @@ def add_derived_columns(database: DuckDBPyConnection, table: Table) -> None:
         if column.parts:
             name, target = identifier(column.name), identifier(table.name)
             database.execute(f"ALTER TABLE {target} ADD COLUMN {name} VARCHAR")
-            database.execute(f"UPDATE {target} SET {name} = {joined_parts(column.parts)}")
+            parts = ", ".join(f"nullif(trim({identifier(part)}::VARCHAR), '')" for part in column.parts)
+            database.execute(f"UPDATE {target} SET {name} = nullif(concat_ws(' ', {parts}), '')")
     table.columns.sort(key=lambda column: bool(column.parts))
-
-
-def joined_parts(parts: list[str]) -> str:
-    """The SQL for a derived column's value."""
-    trimmed = ", ".join(f"nullif(trim({identifier(part)}::VARCHAR), '')" for part in parts)
-    return f"nullif(concat_ws(' ', {trimmed}), '')"
 
 
 def _refuse_clashes(database: DuckDBPyConnection, source: SourceTable, place: str) -> None:

@@ -21,7 +21,6 @@ from toolproof_databases.phrasing import first_few
 from toolproof_databases.sources.advice import advice, folded
 from toolproof_databases.sources.contents import SourceTable
 from toolproof_databases.sources.copying import Copied, add_derived_columns, copy_table
-from toolproof_databases.sources.options import SourceOptions
 from toolproof_databases.sources.own_documents import DOCUMENTS_FILE
 from toolproof_databases.sources.private_columns import without_secrets
 from toolproof_databases.sources.readers import READERS
@@ -59,9 +58,9 @@ class _Stored:
     """By table, what its rows must meet."""
 
 
-def load_domain(source: Source, folder: Path, options: SourceOptions | None = None) -> Loaded:
+def load_domain(source: Source, folder: Path) -> Loaded:
     """Write the source's rows, description and documents into `folder`. If it fails, what the folder held stays."""
-    options = options or SourceOptions()
+    options = source.options
     notes: list[str] = []
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".loading-") as scratch:
@@ -72,9 +71,9 @@ def load_domain(source: Source, folder: Path, options: SourceOptions | None = No
                 # The rows that are not kept never enter the suite's file, where deleting them would leave traces.
                 with duckdb.connect(str(Path(scratch, "whole.duckdb")), config=_CONFIG) as whole:
                     whole.execute(_QUIET)
-                    stored = _reduce(source, whole, _store(source, whole, options, notes), database, options, notes)
+                    stored = _reduce(source, whole, _store(source, whole, notes), database, notes)
             else:
-                stored = _store(source, database, options, notes)
+                stored = _store(source, database, notes)
             description = _describe(source, database, stored, notes)
             if not source.builtin:
                 notes = [*folded(notes), *filter_notes(database, description), *advice(database, description)]
@@ -94,8 +93,8 @@ def load_domain(source: Source, folder: Path, options: SourceOptions | None = No
     return Loaded(description, _digest([copied.digest for copied in stored.copies], description), notes)
 
 
-def _store(source: Source, database: DuckDBPyConnection, options: SourceOptions, notes: list[str]) -> _Stored:
-    selection = SourceSelection(options)
+def _store(source: Source, database: DuckDBPyConnection, notes: list[str]) -> _Stored:
+    selection = SourceSelection(source.options)
     with READERS[source.reader].read(source.location, selection) as contents:
         tables = list(contents.tables)
         if source.edited and source.edited.selects:
@@ -135,12 +134,7 @@ def _without_secrets(edited: Description, selection: SourceSelection) -> Descrip
 
 
 def _reduce(
-    source: Source,
-    whole: DuckDBPyConnection,
-    stored: _Stored,
-    database: DuckDBPyConnection,
-    options: SourceOptions,
-    notes: list[str],
+    source: Source, whole: DuckDBPyConnection, stored: _Stored, database: DuckDBPyConnection, notes: list[str]
 ) -> _Stored:
     """Filter, then sample. Keys are found in all the rows, since those that nobody declared must outlive both."""
     tables = [copied.table.model_copy(deep=True) for copied in stored.copies]
@@ -151,7 +145,7 @@ def _reduce(
     else:
         infer_keys(whole, tables, stored.declared, notes)
     meeting = filter_rows(whole, stored.conditions, source.place)
-    kept = sample_rows(whole, tables, meeting, options.max_rows) if options.max_rows else meeting
+    kept = sample_rows(whole, tables, meeting, most) if (most := source.options.max_rows) else meeting
     declared = with_rows(whole, tables, kept)
     copies = [copied for table in declared if (copied := copy_table(database, table, notes, source.place))]
     for table, copied in zip(tables, copies, strict=True):

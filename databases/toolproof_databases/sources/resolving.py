@@ -57,9 +57,9 @@ def find_sources(arguments: Sequence[str], options: SourceOptions | None = None)
     found: dict[tuple[str, str], Source] = {}
     for argument in arguments or ["core"]:
         for source in _find(file_of(argument) or argument):
-            taken = {other.name for other in found.values()}
-            found.setdefault((source.reader, source.location), replace(source, name=_unused(source.name, taken)))
-    sources = [replace(source, options=options) for source in found.values()]
+            name = _unused(source.name, {other.name for other in found.values()})
+            found.setdefault((source.reader, source.location), replace(source, name=name, options=options))
+    sources = list(found.values())
     _check_selection([source for source in sources if not source.builtin], options)
     return _with_documents(_with_descriptions(sources, options), options)
 

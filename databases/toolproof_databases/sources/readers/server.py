@@ -39,13 +39,6 @@ _SYSTEM_SCHEMAS = {"information_schema", "mysql", "performance_schema", "sys"}
 
 
 @contextmanager
-def read_server(location: str, selection: SourceSelection) -> Iterator[Contents]:
-    """The selected tables."""
-    with connected(location) as connection:
-        yield _contents(connection, selection, shown(location))
-
-
-@contextmanager
 def connected(location: str) -> Iterator[sa.Connection]:
     """One read-only transaction. Driver errors are not chained, since they may repeat a credential."""
     url, place = parse(location), shown(location)
@@ -88,7 +81,8 @@ def cause_of(error: Exception, url: sa.URL) -> str:
     return without_secrets(str(error.orig if isinstance(error, DBAPIError) else error).strip().split("\n")[0], url)
 
 
-def _contents(connection: sa.Connection, selection: SourceSelection, place: str) -> Contents:
+def server_contents(connection: sa.Connection, selection: SourceSelection, place: str) -> Contents:
+    """The selected tables."""
     inspector = sa.inspect(connection)
     listed: dict[str, dict[str, bool]] = {}
     for schema in sorted(set(inspector.get_schema_names()) - _SYSTEM_SCHEMAS):

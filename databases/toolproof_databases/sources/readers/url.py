@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from toolproof_databases.sources.contents import Contents
-from toolproof_databases.sources.database_urls import database_name, parse
+from toolproof_databases.sources.database_urls import database_name, parse, shown
 from toolproof_databases.sources.selection import SourceSelection
 
 ACCEPTS = "a SQLAlchemy URL"
@@ -19,8 +20,10 @@ def find(argument: str) -> list[tuple[str, str]]:
     return [(database_name(url) or url.get_backend_name(), argument)]
 
 
-def read(location: str, selection: SourceSelection) -> AbstractContextManager[Contents]:
+@contextmanager
+def read(location: str, selection: SourceSelection) -> Iterator[Contents]:
     """One snapshot of the chosen schemas."""
-    from toolproof_databases.sources.readers.server import read_server
+    from toolproof_databases.sources.readers.server import connected, server_contents
 
-    return read_server(location, selection)
+    with connected(location) as connection:
+        yield server_contents(connection, selection, shown(location))
