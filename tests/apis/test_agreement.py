@@ -17,6 +17,7 @@ from toolproof_apis.tools.endpoint import Endpoint
 from toolproof_apis.tools.executor import Executor
 from toolproof_apis.tools.tool import Limits
 from toolproof_apis.tools.toolbox import Toolbox
+from toolproof_apis.tools.world import World
 from toolproof_capabilities.families.questions.verify import same_rows
 
 VALUES = {
@@ -106,6 +107,6 @@ def test_both_chains_and_the_endpoint_give_what_sql_gives(tables, plan):
         assert {call.name for call in chain.calls} <= {tool.name for tool in toolbox.tools}
         found[collection] = rows_of([results[index].output for index in final])
     endpoint = Endpoint(name="e", description="", columns=[f"c{n}" for n in range(len(plan.select))], plan=plan)
-    found["endpoint"] = rows_of([endpoint.prepare({}, tools.domain, tools.scan, Limits()).compute()])
+    found["endpoint"] = rows_of([endpoint.run(World(tools.domain, tools.scan, Limits()), {}).compute()])
     for route, rows in found.items():
         assert same_rows(rows, expected, ordered=plan.order is not None), (route, sql, rows, expected)

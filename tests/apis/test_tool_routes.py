@@ -11,6 +11,7 @@ from toolproof_apis.http import routes
 from toolproof_apis.http.openapi import docs_page
 from toolproof_apis.http.routes import ToolRoutes
 from toolproof_apis.http.web import BodyLimits, json_bytes, query_arguments
+from toolproof_apis.http.workload import Workload
 from toolproof_apis.query import lineage
 from toolproof_apis.query.lookups import Lookups
 from toolproof_apis.tools.tool import Tool
@@ -65,8 +66,9 @@ def test_endpoints_give_what_gold_recorded(client, examples):
         assert client.get(path, params=arguments).json() == output
 
 
-def test_a_repeated_request_runs_no_query_until_the_cache_drops_it(suite, examples, queries):
-    app = ToolRoutes(FastAPI(), suite.catalog, suite.manifest.limits, BodyLimits(), cache_bytes=8000)
+def test_a_repeated_request_runs_no_query_until_the_cache_drops_it(suite, examples, queries, monkeypatch):
+    monkeypatch.setattr(routes, "CACHE_BYTES", 8000)
+    app = ToolRoutes(FastAPI(), suite.catalog, BodyLimits(), Workload(10))
     path, arguments, output = examples[0]
     with serve_app(app) as server:
         server.client.get(path, params=arguments)

@@ -134,7 +134,7 @@ def create_app(suite: Suite, settings: ServerSettings, pool: Executor | None = N
     app.include_router(monitoring_router(registry, store, suite.manifest.digest))
     app.include_router(board.router)
     app.add_middleware(DirectRoutes, playing)
-    app.add_middleware(ToolRoutes, suite.catalog, suite.manifest.limits, settings.bodies, workload=workload)
+    app.add_middleware(ToolRoutes, suite.catalog, settings.bodies, workload)
     app.add_middleware(SiteChecks, settings.board)
     app.add_middleware(CountRequests, requests)
     return app

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
 
 from toolproof_apis.http.templating import html_environment
 from toolproof_apis.http.web import EPISODE_HEADER
+from toolproof_apis.tools.catalog import DomainTools
 from toolproof_apis.tools.collection import GET_DATA
 from toolproof_apis.tools.tool import Collection, Json, Tool
-
-if TYPE_CHECKING:
-    from jinja2 import Template
-
-    from toolproof_apis.tools.catalog import DomainTools
 
 COLLECTIONS: tuple[Collection, ...] = ("slot", "sel")
 
@@ -101,7 +95,8 @@ def openapi_document(home: DomainTools) -> dict[str, Json]:
 
 def docs_page(home: DomainTools, domains: list[str]) -> str:
     """The domain's tools as one page without script, with a form to try each endpoint."""
-    return _template().render(
+    template = html_environment("toolproof_apis").get_template("docs.html")
+    return template.render(
         domain=home.name, domains=domains, groups=_GROUPS, operations=operations(home), header=EPISODE_HEADER
     )
 
@@ -149,8 +144,3 @@ def _episode_parameter(tool: Tool) -> Json:
         "description": "The episode's id." + (" Without it, this call starts an episode." if opens else ""),
         "schema": {"type": "string"},
     }
-
-
-@cache
-def _template() -> Template:
-    return html_environment("toolproof_apis").get_template("docs.html")

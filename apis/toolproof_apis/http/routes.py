@@ -27,7 +27,7 @@ from toolproof_apis.query.lookups import LOOKUPS
 from toolproof_apis.query.result import Result
 from toolproof_apis.tools.catalog import Catalog, DomainTools
 from toolproof_apis.tools.executor import Executor
-from toolproof_apis.tools.tool import Call, Json, Limits, Tool
+from toolproof_apis.tools.tool import Call, Json, Tool
 from toolproof_apis.tools.toolbox import Toolbox
 
 ROUTE_KEY = "toolproof.route"
@@ -74,23 +74,13 @@ class ToolRoutes:
     A suite never changes, so replies are cached. Calls that name an episode go on to the application.
     """
 
-    def __init__(
-        self,
-        app: ASGIApp,
-        catalog: Catalog,
-        limits: Limits,
-        bodies: BodyLimits,
-        cache_bytes: int = CACHE_BYTES,
-        workload: Workload | None = None,
-    ) -> None:
+    def __init__(self, app: ASGIApp, catalog: Catalog, bodies: BodyLimits, workload: Workload) -> None:
         self._app = app
         self._catalog = catalog
-        self._limits = limits
         self._bodies = bodies
         # Only the event loop touches the cache, so it needs no lock.
-        self._cache: LRUCache[tuple[str, bytes], _Reply] = LRUCache(cache_bytes, getsizeof=lambda reply: reply.weight)
-        self._toolboxes: dict[str, Toolbox] = {}
-        self._in_thread = (workload or Workload()).calls.run
+        self._cache: LRUCache[tuple[str, bytes], _Reply] = LRUCache(CACHE_BYTES, getsizeof=lambda reply: reply.weight)
+        self._in_thread = workload.calls.run
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a tool's route, or hand the request on."""
@@ -170,10 +160,8 @@ class ToolRoutes:
         return _body(Executor(toolbox).call(Call(name=toolbox.home.retriever.name, arguments=arguments)))
 
     def _toolbox(self, domain: str) -> Toolbox:
-        if domain not in self._toolboxes:
-            home = find_domain(self._catalog, domain)
-            self._toolboxes[domain] = Toolbox(home, self._limits, endpoints=True, retrievers=[home])
-        return self._toolboxes[domain]
+        home = find_domain(self._catalog, domain)
+        return Toolbox(home, self._catalog.limits, endpoints=True, retrievers=[home])
 
 
 def _accept(scope: Scope, route: str, *methods: str) -> None:

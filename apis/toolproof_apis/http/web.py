@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qs
 
 import orjson
 from starlette.requests import ClientDisconnect, Request
@@ -94,12 +94,9 @@ async def read_json(request: Request, limits: BodyLimits) -> Json:
 def query_arguments(query: bytes, tool: Tool) -> dict[str, Json]:
     """A query string as a tool's arguments. An array is given by repeating its name."""
     try:
-        pairs = parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
+        given = parse_qs(query.decode(), keep_blank_values=True, errors="strict")
     except UnicodeDecodeError:
         raise HttpError(400, "invalid_query", "The query string is not UTF-8. Percent-encode UTF-8 text.") from None
-    given: dict[str, list[str]] = {}
-    for name, value in pairs:
-        given.setdefault(name, []).append(value)
     schemas = tool.parameters.get("properties", {})
     return {
         name: values if len(values) > 1 or schemas.get(name, {}).get("type") == "array" else values[0]

@@ -73,8 +73,7 @@ class WorkQueue:
 class Workload:
     """One server process's queues. Threads are few, since each that runs Python slows the event loop."""
 
-    def __init__(self, backlog: int | None = None) -> None:
-        backlog = backlog_limit() if backlog is None else backlog
+    def __init__(self, backlog: int) -> None:
         slow = WorkQueue("slow queries", 4, backlog // 10, float("inf"))
         self.calls = WorkQueue("calls", 8, backlog, QUICK_SECONDS, slow)
         self.answers = WorkQueue("answers", 2, backlog, QUICK_SECONDS, slow)

@@ -1,11 +1,28 @@
-"""Reading values back out of tool outputs."""
+"""Rows as a tool's output, and reading values back out of outputs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
+from toolproof_apis.query.values import stable, to_json
 from toolproof_apis.tools.tool import Json
+from toolproof_databases.domain import Domain
+
+
+def page(columns: Sequence[str], rows: list[list[Json]], total: int) -> Json:
+    """Some first rows, and how many there are in all."""
+    shown = {"rows": [dict(zip(columns, row, strict=True)) for row in rows], "total": total}
+    return shown | ({"truncated": True} if total > len(rows) else {})
+
+
+def sql_page(
+    domain: Domain, source: str, columns: Sequence[str], most: int, arguments: Mapping[str, object] | None = None
+) -> Json:
+    """The first page of whatever `source` names in a FROM clause."""
+    rows = domain.query(f"SELECT * FROM {source} LIMIT {most + 1}", arguments)
+    total = domain.query(f"SELECT count(*) FROM {source}", arguments)[0][0] if len(rows) > most else len(rows)
+    return page(columns, [[stable(to_json(cell)) for cell in row] for row in rows[:most]], total)
 
 
 def rows_of(outputs: Sequence[Json]) -> list[list[Json]]:

@@ -15,9 +15,8 @@ from toolproof_apis.query.result import Pending
 from toolproof_apis.query.table import Field, LazyTable
 from toolproof_apis.query.values import as_boolean, as_integer, as_number, as_text, invalid, stable
 from toolproof_apis.tools.arguments import as_object, check_names
-from toolproof_apis.tools.handles import Handles
-from toolproof_apis.tools.tool import Json, Limits, ToolError
-from toolproof_apis.tools.world import NewTable
+from toolproof_apis.tools.tool import Json, ToolError
+from toolproof_apis.tools.world import NewTable, World
 from toolproof_databases.domain import Domain
 
 _MOST_DECIMALS = 12
@@ -28,12 +27,10 @@ class Request:
     """One call's arguments, read as the types that actions need. A null optional argument counts as absent."""
 
     arguments: Mapping[str, Json]
-    handles: Handles
-    domain: Domain
-    limits: Limits
+    world: World
 
     def table(self, name: str = "data_label") -> LazyTable:
-        return self.handles.table(self.arguments[name])
+        return self.world.handles.table(self.arguments[name])
 
     def field(self, table: LazyTable) -> Field:
         return table.field(as_text("key_name", self.arguments.get("key_name")))
@@ -61,7 +58,7 @@ class Request:
         return None if number == -1 else number
 
     def array(self, name: str) -> list[Json]:
-        value = self.handles.value(self.arguments[name])
+        value = self.world.handles.value(self.arguments[name])
         if not isinstance(value, list) or any(isinstance(item, dict | list) for item in value):
             raise invalid(name, value, "an array of plain values")
         for item in value:
@@ -73,7 +70,7 @@ class Request:
 def _filter(request: Request) -> NewTable:
     table, value = request.table(), request.arguments["value"]
     if isinstance(value, str) and value.startswith("$"):
-        value = request.handles.value(value)
+        value = request.world.handles.value(value)
     condition = steps.condition(request.field(table), request.choice("condition", CONDITIONS), value)
     return NewTable("filtered", table.where(condition))
 
@@ -114,7 +111,7 @@ def _aggregate(request: Request) -> NewTable | Pending:
     if operation in POSITIONS:
         if keys:
             raise ToolError("invalid_argument", f"{operation} takes no group_by. Use min or max, or sort the table.")
-        return _position(table, request.field(table), operation == "argmin", request.domain)
+        return _position(table, request.field(table), operation == "argmin", request.world.domain)
     field = request.field(table) if request.arguments.get("key_name") not in (None, "") else None
     if field is None and request.flag("distinct") and not keys:
         table = table.distinct(table.fields)
@@ -124,7 +121,7 @@ def _aggregate(request: Request) -> NewTable | Pending:
     if keys:
         return NewTable("aggregated", grouped)
     reading = Reading(grouped, grouped.fields, 1)
-    return Pending(lambda: reading.fetch(request.domain)[0][0][0], reading)
+    return Pending(lambda: reading.fetch(request.world.domain)[0][0][0], reading)
 
 
 def _position(table: LazyTable, field: Field, smallest: bool, domain: Domain) -> Pending:
@@ -145,10 +142,10 @@ def _retrieve(request: Request) -> Pending:
     if request.flag("distinct"):
         table = table.distinct(fields)
         fields = table.fields
-    reading = first_rows(table, fields, request.count(), request.limits.rows)
+    reading = first_rows(table, fields, request.count(), request.world.limits.rows)
 
     def compute() -> Json:
-        rows, total = reading.fetch(request.domain)
+        rows, total = reading.fetch(request.world.domain)
         columns = {field.name: [row[number] for row in rows] for number, field in enumerate(fields)}
         values = columns if isinstance(request.arguments["key_name"], list) else columns[fields[0].name]
         return {"values": values, "truncated": True, "total": total} if total > len(rows) else values
@@ -168,7 +165,7 @@ def _truncate(request: Request) -> Pending:
 
 def _calculate(request: Request) -> Pending:
     operation = ARITHMETIC[request.choice("operation", ARITHMETIC)]
-    left, right = (request.handles.value(request.arguments[name]) for name in ("input_1", "input_2"))
+    left, right = (request.world.handles.value(request.arguments[name]) for name in ("input_1", "input_2"))
     places = request.arguments.get("decimals")
     if places is not None and not 0 <= (places := as_integer("decimals", places)) <= _MOST_DECIMALS:
         raise invalid("decimals", places, f"from 0 to {_MOST_DECIMALS}")

@@ -45,16 +45,13 @@ class DomainTools:
         self.name = name
         self.domain = Domain(folder, crowding)
         self.retriever = Retriever(name, self.domain)
-        self._scan = lru_cache(maxsize=256)(partial(_scan, self.domain))
+        self.scan = lru_cache(maxsize=256)(partial(_scan, self.domain))
+        """A join as a lazy table."""
 
     @property
     def endpoints(self) -> dict[str, Endpoint]:
         """The dashboard endpoints, by name."""
         return _read(self.domain).endpoints
-
-    def scan(self, join: Join) -> Scan:
-        """A join as a lazy table."""
-        return self._scan(join)
 
     def collection_tools(self, collection: Collection) -> list[Tool]:
         """Every tool of a collection that any task of the domain may be offered."""

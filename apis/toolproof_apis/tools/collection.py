@@ -92,7 +92,7 @@ class Generic:
             if arguments["tool_universe_id"] != world.uuid:
                 raise invalid("tool_universe_id", arguments["tool_universe_id"], f"this task's id, {world.uuid}")
             return NewTable("retrieved", world.handles.opening)
-        outcome = ACTIONS[self.action](Request({**arguments, **self.fixed}, world.handles, world.domain, world.limits))
+        outcome = ACTIONS[self.action](Request({**arguments, **self.fixed}, world))
         if isinstance(outcome, NewTable) and outcome.table.size > MAX_TABLE_SIZE:
             raise ToolError(
                 "limit", "The table is made of too many concatenations and groupings. Start a shorter chain."

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar
 
 from pydantic import BaseModel
 
-from toolproof_apis.query.join import Join
-from toolproof_apis.query.lineage import Fetch, Reading, Statement, first_rows
+from toolproof_apis.query.lineage import Statement, first_rows
+from toolproof_apis.query.outputs import page, sql_page
 from toolproof_apis.query.plan import Plan
 from toolproof_apis.query.result import Pending
-from toolproof_apis.query.schema import Scan
-from toolproof_apis.query.values import as_integer, as_type, invalid, stable, to_json
+from toolproof_apis.query.values import as_integer, as_type, invalid
 from toolproof_apis.tools.arguments import check_names, object_schema
-from toolproof_apis.tools.tool import Json, Limits, Source, Tool, ToolError
+from toolproof_apis.tools.tool import Json, Source, Tool, ToolError
 from toolproof_apis.tools.world import World
 from toolproof_databases.describe.description import ColumnType
-from toolproof_databases.domain import Domain
 
 LIMIT_PARAMETER = "top_n"
 """The parameter that says how many first rows are wanted."""
@@ -87,17 +85,6 @@ class Endpoint(BaseModel):
         return Tool(name=self.name, description=self.description, parameters=object_schema(properties, properties))
 
     def run(self, world: World, arguments: Mapping[str, Json]) -> Pending:
-        """Check the arguments of a call in an episode."""
-        return self.prepare(arguments, world.domain, world.scan, world.limits, world.fetch)
-
-    def prepare(
-        self,
-        arguments: Mapping[str, Json],
-        domain: Domain,
-        scan: Callable[[Join], Scan],
-        limits: Limits,
-        fetch: Fetch = Reading.fetch,
-    ) -> Pending:
         """Check the arguments of a call."""
         names = [parameter.name for parameter in self.parameters]
         check_names(self.name, arguments, names, names)
@@ -111,28 +98,21 @@ class Endpoint(BaseModel):
         if LIMIT_PARAMETER in arguments and (wanted := as_integer(LIMIT_PARAMETER, arguments[LIMIT_PARAMETER])) < 1:
             raise invalid(LIMIT_PARAMETER, wanted, "1 or more")
         if (plan := self.plan) is None:
-            return Pending(lambda: self._run_sql(typed, domain, limits), Statement(self.sql, tuple(typed.items())))
-        reading = first_rows(*plan.table(scan(plan.join), arguments), 1 if plan.scalar else wanted, limits.rows)
+            return Pending(lambda: self._run_sql(typed, world), Statement(self.sql, tuple(typed.items())))
+        table, shown = plan.table(world.scan(plan.join), arguments)
+        reading = first_rows(table, shown, 1 if plan.scalar else wanted, world.limits.rows)
 
         def compute() -> Json:
-            rows, total = fetch(reading, domain)
-            return dict(zip(self.columns, rows[0], strict=True)) if plan.scalar else self._page(rows, total)
+            rows, total = world.fetch(reading, world.domain)
+            return dict(zip(self.columns, rows[0], strict=True)) if plan.scalar else page(self.columns, rows, total)
 
         return Pending(compute, reading)
 
-    def _run_sql(self, arguments: Mapping[str, object], domain: Domain, limits: Limits) -> Json:
+    def _run_sql(self, arguments: Mapping[str, object], world: World) -> Json:
         import duckdb
 
         try:
-            rows = domain.query(f"SELECT * FROM ({self.sql}) LIMIT {limits.rows + 1}", arguments)
-            total = len(rows)
-            if total > limits.rows:
-                total = domain.query(f"SELECT count(*) FROM ({self.sql})", arguments)[0][0]
+            return sql_page(world.domain, f"({self.sql})", self.columns, world.limits.rows, arguments)
         except (duckdb.DataError, duckdb.InvalidInputException) as error:
             cause = str(error).splitlines()[0]
             raise ToolError("invalid_argument", f"The query cannot run with these arguments. {cause}") from None
-        return self._page([[stable(to_json(cell)) for cell in row] for row in rows[: limits.rows]], total)
-
-    def _page(self, rows: list[list[Json]], total: int) -> Json:
-        page = {"rows": [dict(zip(self.columns, row, strict=True)) for row in rows], "total": total}
-        return page | ({"truncated": True} if total > len(rows) else {})

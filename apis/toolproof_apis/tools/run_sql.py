@@ -8,9 +8,10 @@ from functools import cached_property
 import orjson
 
 from toolproof_apis.query.naming import unused
+from toolproof_apis.query.outputs import sql_page
 from toolproof_apis.query.result import Pending
 from toolproof_apis.query.schema import explain, in_tables
-from toolproof_apis.query.values import as_text, stable, to_json
+from toolproof_apis.query.values import as_text
 from toolproof_apis.tools.arguments import check_names, object_schema
 from toolproof_apis.tools.tool import Json, Source, Tool, ToolError
 from toolproof_apis.tools.world import World
@@ -60,14 +61,12 @@ class RunSql:
             names: list[str] = []
             for name, *_ in domain.query(f"DESCRIBE SELECT * FROM {source}"):
                 names.append(unused(name, names))
-            rows = domain.query(f"SELECT * FROM {source} LIMIT {most + 1}")
-            total = domain.query(f"SELECT count(*) FROM {source}")[0][0] if len(rows) > most else len(rows)
+            found = sql_page(domain, source, names, most)
         except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
             raise ToolError("invalid_argument", str(error).splitlines()[0][:500]) from None
-        shown = [{name: stable(to_json(cell)) for name, cell in zip(names, row, strict=True)} for row in rows[:most]]
-        if sum(len(str(cell)) for row in shown for cell in row.values()) > _LARGEST_RESULT:
+        if sum(len(str(cell)) for row in found["rows"] for cell in row.values()) > _LARGEST_RESULT:
             raise ToolError("limit", f"The result has over {_LARGEST_RESULT:,} characters. Select less.")
-        return {"rows": shown, "total": total} | ({"truncated": True} if total > most else {})
+        return found
 
     def _check(self, query: str) -> None:
         """Refuse all but one SELECT on the domain's tables. The engine's own parser reads it, so the two agree."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar, cast
 
 from toolproof_apis.query.join import Join
-from toolproof_apis.query.lineage import Fetch
+from toolproof_apis.query.lineage import Fetch, Reading
 from toolproof_apis.query.result import Pending
 from toolproof_apis.query.schema import Scan
 from toolproof_apis.query.table import LazyTable
@@ -25,9 +25,9 @@ class World:
     domain: Domain
     scan: Callable[[Join], Scan]
     limits: Limits
-    fetch: Fetch
-    uuid: str
-    handles: Handles
+    fetch: Fetch = Reading.fetch
+    uuid: str = ""
+    handles: Handles = field(default_factory=lambda: Handles(None))
     _states: dict[type, object] = field(default_factory=dict)
 
     def state(self, kind: type[_State]) -> _State:

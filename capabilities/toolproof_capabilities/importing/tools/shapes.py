@@ -11,6 +11,7 @@ from toolproof_apis.query.outputs import rows_of
 from toolproof_apis.tools.catalog import DomainTools
 from toolproof_apis.tools.endpoint import Endpoint
 from toolproof_apis.tools.tool import MAX_NAME_LENGTH, Call, Json, Limits, ToolError
+from toolproof_apis.tools.world import World
 from toolproof_capabilities.importing.determinacy import same_result
 from toolproof_capabilities.importing.engines.query_runner import SQL_ERRORS, QueryRunner
 from toolproof_capabilities.importing.engines.sqlite_source import MOST_ROWS, Rows
@@ -118,7 +119,7 @@ class Shapes:
 
     def _serves(self, endpoint: Endpoint, use: Use) -> bool:
         try:
-            output = endpoint.prepare(use.arguments, self._tools.domain, self._tools.scan, UNCUT).compute()
+            output = endpoint.run(World(self._tools.domain, self._tools.scan, UNCUT), use.arguments).compute()
         except (ToolError, QueryLimitError, *SQL_ERRORS):
             return False
         return same_result(rows_of([output]), use.rows, use.runs)
