@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, get_args
+from functools import cache, partial
+from typing import NamedTuple, TypeVar, get_args
 
 from sqlglot import exp
 
@@ -29,6 +30,7 @@ from toolproof_databases.errors import QueryLimitError
 
 DISAGREES = "tools and SQL disagree"
 _OTHER_RESULT = "the source gives another result"
+_Made = TypeVar("_Made")
 
 
 class WrittenChain(NamedTuple):
@@ -77,8 +79,8 @@ class Conversion:
         self._tools = tools
         self._data = data
         self._limits = limits
-        self._queries: dict[str, exp.Query | Drop] = {}
-        self._solved: dict[tuple[str, bool], Solved | Drop] = {}
+        self._parsed = cache(partial(_or_drop, data.parse))
+        self._solve = cache(partial(_or_drop, self._solution))
         self.shapes = Shapes(tools, data)
 
     def columns_used(self, questions: Sequence[Question]) -> set[Stored]:
@@ -110,25 +112,9 @@ class Conversion:
                 result.route, result.failure = [], DISAGREES
         return results
 
-    def _parsed(self, sql: str) -> exp.Query | Drop:
-        if sql not in self._queries:
-            try:
-                self._queries[sql] = self._data.parse(sql)
-            except (Drop, RecursionError) as drop:
-                self._queries[sql] = drop if isinstance(drop, Drop) else Drop(UNSUPPORTED)
-        return self._queries[sql]
-
-    def _solve(self, sql: str, may_be_none: bool) -> Solved | Drop:
-        if isinstance(query := self._parsed(sql), Drop):
-            return query
-        if (sql, may_be_none) not in self._solved:
-            try:
-                self._solved[sql, may_be_none] = self._solution(sql, query, may_be_none)
-            except (Drop, RecursionError) as drop:
-                self._solved[sql, may_be_none] = drop if isinstance(drop, Drop) else Drop(UNSUPPORTED)
-        return self._solved[sql, may_be_none]
-
-    def _solution(self, sql: str, parsed: exp.Query, may_be_none: bool) -> Solved:
+    def _solution(self, sql: str, may_be_none: bool) -> Solved:
+        if isinstance(parsed := self._parsed(sql), Drop):
+            raise parsed
         rows, served = self._data.original(sql, parsed)
         query = normalise(parsed.copy(), self._data.columns)
         if may_be_none and not rows and not served:
@@ -169,6 +155,14 @@ class Conversion:
             return "the generic tools cannot express it"
         solved.join, solved.chains = join, chains
         return ""
+
+
+def _or_drop(work: Callable[..., _Made], *arguments: object) -> _Made | Drop:
+    """A refusal as a value, so that it is cached like a result."""
+    try:
+        return work(*arguments)
+    except (Drop, RecursionError) as drop:
+        return drop if isinstance(drop, Drop) else Drop(UNSUPPORTED)
 
 
 def _counted(query: exp.Query) -> exp.Query:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 
 from sqlglot import exp
 
@@ -36,16 +36,15 @@ def runs_of(query: Node, count: int, data: QueryRunner) -> list[int]:
     return [len(list(run)) for _, run in groupby(_sort_keys(query, start + count, data)[start:])]
 
 
+def in_runs(rows: Rows, runs: list[int]) -> list[Rows]:
+    """The rows, cut into runs of these lengths."""
+    return [rows[start:end] for start, end in pairwise(accumulate(runs, initial=0))]
+
+
 def same_result(found: Rows, wanted: Rows, runs: list[int]) -> bool:
     """Whether two results have the same rows, in the same order as far as the query gives one."""
-    if len(found) != len(wanted) or sum(runs) != len(wanted):
-        return False
-    start = 0
-    for length in runs:
-        if not same_rows(found[start : start + length], wanted[start : start + length], ordered=False):
-            return False
-        start += length
-    return True
+    pairs = zip(in_runs(found, runs), in_runs(wanted, runs), strict=True)
+    return len(found) == len(wanted) == sum(runs) and all(same_rows(*pair, ordered=False) for pair in pairs)
 
 
 def as_stored(rows: Rows) -> Rows:

@@ -1,23 +1,31 @@
-"""A converted question as drafts of tasks: one with endpoints, and one with a collection."""
+"""An imported question as the draft of a task: with endpoints, with a collection, with a document, or to refuse."""
 
 from __future__ import annotations
 
 import re
 import zlib
+from collections.abc import Sequence
 from typing import get_args
 
 from sqlglot import exp
 
 from toolproof_apis.query.schema import explain
+from toolproof_apis.tools.retriever import Passage, retriever_name
 from toolproof_apis.tools.tool import Call, Collection, Json
 from toolproof_capabilities.families.questions.draft import Draft, Drop
+from toolproof_capabilities.families.questions.verify import mentions
+from toolproof_capabilities.generate.documents import document_id
 from toolproof_capabilities.importing.columns import Columns
 from toolproof_capabilities.importing.conversion import Converted, Solved
+from toolproof_capabilities.importing.determinacy import in_runs
+from toolproof_capabilities.importing.engines.sqlite_source import Rows
+from toolproof_capabilities.importing.questions import Question, document_of
 from toolproof_capabilities.importing.sql import tree
 from toolproof_capabilities.importing.sql.parameters import supplies
 from toolproof_capabilities.importing.sql.tree import Node
 from toolproof_capabilities.importing.tools.names import label
 from toolproof_capabilities.task import AnswerColumn, Fact, Kind, Meta, Setup
+from toolproof_databases.sources.resolving import Source
 
 _MOST_CALLS = 11
 """Twelve, with the opening `get_data`."""
@@ -29,14 +37,8 @@ def endpoint_draft(converted: Converted, columns: Columns) -> Draft:
     if not converted.route:
         raise Drop(converted.failure)
     calls = [use.call for use in converted.route]
-    draft = _draft(
-        4 if converted.question.turns or converted.question.policy else 2 if len(calls) == 1 else 3,
-        converted,
-        calls,
-        columns,
-    )
-    if draft.capability == 4:
-        draft.setup = Setup(retrievers=[columns.description.name])
+    capability = 4 if converted.question.turns or converted.question.policy else 2 if len(calls) == 1 else 3
+    draft = _sql_draft(capability, converted, calls, columns)
     draft.meta.hops, draft.meta.answer_from = len(calls), [len(calls) - 1]
     draft.meta.facts = [Fact(call=index) for index in range(len(calls))]
     return draft
@@ -52,7 +54,7 @@ def chain_draft(converted: Converted, columns: Columns) -> Draft:
     collections: tuple[Collection, ...] = get_args(Collection)[:: 1 if zlib.crc32(text.encode()) % 2 else -1]
     collection = min(collections, key=lambda name: len(solved.chains[name].calls) > _MOST_CALLS)
     chain = solved.chains[collection]
-    draft = _draft(1, converted, chain.calls, columns)
+    draft = _sql_draft(1, converted, chain.calls, columns)
     if len(chain.calls) > _MOST_CALLS:
         raise Drop("too many calls")
     if not all(_is_given(text, subject, value, columns) for subject, value in chain.constants):
@@ -63,21 +65,39 @@ def chain_draft(converted: Converted, columns: Columns) -> Draft:
     return draft
 
 
-def _draft(capability: int, converted: Converted, calls: list[Call], columns: Columns) -> Draft:
+def document_draft(question: Question, source: Source, passages: Sequence[Passage]) -> Draft:
+    """Capability 4: one search, which must find a passage of that document for each value of the answer."""
+    title = document_of(question, source).title
+    own = [passage for passage in passages if passage.doc_id == document_id(title)]
+    facts = [Fact(passages=[each.id for each in own if mentions(each.text, value)]) for value in question.answer]
+    meta = Meta(
+        kind="set" if question.answer[1:] else "scalar", source="rag", sql="", columns=[AnswerColumn()], facts=facts
+    )
+    search = Call(name=retriever_name(source.name), arguments={"question": f"{title}: {question.text}"})
+    return _draft(4, question, source.name, [search], [[value] for value in question.answer], meta)
+
+
+def refusal_draft(question: Question, domain: str) -> Draft:
+    """Capability 4: a question that must be declined, which needs no call."""
+    return _draft(4, question, domain, [], [], Meta(kind="refusal", sql=""))
+
+
+def _draft(capability: int, question: Question, domain: str, calls: list[Call], rows: Rows, meta: Meta) -> Draft:
+    meta.origin, setup = "imported", Setup(retrievers=[domain] if capability == 4 else [])
+    mark = frozenset({repr(("imported", capability, question.dialogue))})
+    return Draft(capability, [*question.turns, (question.asked, None)], calls, lambda: rows, meta, setup, uses=mark)
+
+
+def _sql_draft(capability: int, converted: Converted, calls: list[Call], columns: Columns) -> Draft:
     question, solved = converted.question, converted.solved
     assert solved is not None
     if solved.fault:
         raise Drop(solved.fault)
-    meta = Meta(
-        kind=_kind(solved, question.text),
-        origin="imported",
-        sql=question.sql,
-        columns=[_answer_column(output, columns) for output in tree.outputs(solved.query)],
-    )
+    shown = [_answer_column(output, columns) for output in tree.outputs(solved.query)]
+    meta = Meta(kind=_kind(solved, question.text), sql=question.sql, columns=shown)
     if question.may_be_none and solved.rows == [[0]]:
         meta.columns[0].meanings = {"0": "none"}
-    mark = frozenset({repr(("imported", capability, question.dialogue))})
-    return Draft(capability, [*question.turns, (question.asked, None)], calls, lambda: solved.rows, meta, uses=mark)
+    return _draft(capability, question, columns.description.name, calls, solved.rows, meta)
 
 
 def _kind(solved: Solved, text: str) -> Kind:
@@ -86,10 +106,7 @@ def _kind(solved: Solved, text: str) -> Kind:
     if len(rows) == 1:
         return "scalar" if len(rows[0]) == 1 else "set"
     asked = tree.clause(solved.query, "order") and (tree.limit_of(solved.query) is None or _ASKS_FOR_ORDER.search(text))
-    start, determined = 0, True
-    for length in solved.runs:
-        determined &= all(row == rows[start] for row in rows[start : start + length])
-        start += length
+    determined = all(row == run[0] for run in in_runs(rows, solved.runs) for row in run)
     return "ranked" if asked and determined else "set"
 
 

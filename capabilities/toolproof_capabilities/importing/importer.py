@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 import orjson
@@ -16,17 +17,16 @@ from toolproof_apis.tools.retriever import PASSAGES_FILE, Passage, retriever_nam
 from toolproof_apis.tools.tool import Limits
 from toolproof_capabilities.families.questions.draft import Draft
 from toolproof_capabilities.families.questions.drawing import Drawing
+from toolproof_capabilities.families.questions.offer import task_toolbox
 from toolproof_capabilities.importing.conversion import Conversion
-from toolproof_capabilities.importing.document_questions import document_draft
-from toolproof_capabilities.importing.drafts import chain_draft, endpoint_draft
+from toolproof_capabilities.importing.drafts import chain_draft, document_draft, endpoint_draft, refusal_draft
 from toolproof_capabilities.importing.engines.query_runner import QueryRunner
-from toolproof_capabilities.importing.policies import governed, refusal_draft
+from toolproof_capabilities.importing.policies import governed
 from toolproof_capabilities.importing.questions import Question
 from toolproof_capabilities.importing.report import DropReasons, report
 from toolproof_capabilities.importing.spoilt_tasks import PublicAnswers, skips_hop
 from toolproof_capabilities.importing.sql.tree import Stored
 from toolproof_capabilities.suite.manifest import Imported
-from toolproof_capabilities.suite.suite import task_toolbox
 from toolproof_capabilities.whole_files import replace_file
 from toolproof_databases.domain import DESCRIPTION_FILE, Domain
 from toolproof_databases.sources.resolving import Source
@@ -76,11 +76,10 @@ class Importer:
             outcomes.append(DropReasons(result.question, endpoint, chain, result.error))
         stored = orjson.loads((self._tools.domain.folder / PASSAGES_FILE).read_bytes()) if self._documented else []
         passages = [Passage(*row) for row in stored]
-        for question in self._documented:
-            reason = self._attempt(drawing, question, partial(document_draft, question, self._source, passages))
-            outcomes.append(DropReasons(question, reason, reason))
-        for question in self._refused:
-            reason = self._attempt(drawing, question, partial(refusal_draft, question, self._source.name))
+        without_sql = [(each, partial(document_draft, each, self._source, passages)) for each in self._documented]
+        without_sql += [(each, partial(refusal_draft, each, self._source.name)) for each in self._refused]
+        for question, make in without_sql:
+            reason = self._attempt(drawing, question, make)
             outcomes.append(DropReasons(question, reason, reason))
         for each in outcomes:
             if each.question.must_pass and each.endpoint and each.chain:
@@ -112,12 +111,9 @@ class Importer:
 
     def _attempt(self, drawing: Drawing, question: Question, make: Callable[[], Draft]) -> str:
         """Why the task was dropped, if it was. That is counted apart from the drops of generated candidates."""
-        dropped, rejected = drawing.dropped, drawing.rejected
-        drawing.dropped, drawing.rejected = Counter(), []
-        drawing.attempt(lambda: [governed(make(), question, self._tools, self._shapes)], question.split)
-        reason = next(iter(drawing.dropped), "")
-        drawing.dropped, drawing.rejected = dropped, rejected
-        return reason
+        apart = replace(drawing, dropped=Counter(), rejected=[])
+        apart.attempt(lambda: [governed(make(), question, self._tools, self._shapes)], question.split)
+        return next(iter(apart.dropped), "")
 
 
 def _show_in_tables(domain: Domain, used: Collection[Stored]) -> None:

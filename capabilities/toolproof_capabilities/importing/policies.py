@@ -13,14 +13,8 @@ from toolproof_capabilities.families.questions.draft import Draft, Drop
 from toolproof_capabilities.importing.questions import Question
 from toolproof_capabilities.importing.sql.tree import stored
 from toolproof_capabilities.importing.tools.shapes import Shape
-from toolproof_capabilities.task import Meta, Policy, Setup
+from toolproof_capabilities.task import Policy
 from toolproof_databases.sources.selection import matches
-
-
-def refusal_draft(question: Question, domain: str) -> Draft:
-    """Capability 4: a question that must be declined, which needs no call."""
-    meta, mark = Meta(kind="refusal", origin="imported", sql=""), frozenset({repr(("imported", question.dialogue))})
-    return Draft(4, [*question.turns, (question.asked, None)], [], list, meta, Setup(retrievers=[domain]), uses=mark)
 
 
 def governed(draft: Draft, question: Question, tools: DomainTools, shapes: Sequence[Shape]) -> Draft:

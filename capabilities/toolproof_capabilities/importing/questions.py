@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from toolproof_apis.query.values import nearest
 from toolproof_apis.tools.tool import MAX_NAME_LENGTH
@@ -19,7 +20,7 @@ from toolproof_databases.sources.own_documents import OwnDocument
 from toolproof_databases.sources.resolving import Source, domain_name
 
 _FIELDS = {
-    "question": ("question", "text", "utterance", "prompt"),
+    "text": ("question", "text", "utterance", "prompt"),
     "sql": ("sql", "query", "sql_query", "gold_sql"),
     "evidence": ("evidence", "hint"),
     "database": ("db_id", "database", "domain", "db"),
@@ -81,7 +82,7 @@ class Question:
 
 def read_questions(file: Path, encoding: str | None = None) -> list[Question]:
     """The questions of a JSON, JSON Lines, YAML or CSV file."""
-    records = read_records(file, encoding, [_FIELDS["question"], (*_FIELDS["sql"], "document", "refuse")])
+    records = read_records(file, encoding, [_FIELDS["text"], (*_FIELDS["sql"], "document", "refuse")])
     questions = [_question(file, place, record) for place, record in records]
     if not questions:
         raise ToolproofError(f"{file}: this file holds no question. {_FORM}")
@@ -143,15 +144,15 @@ def _question(file: Path, place: str, record: object) -> Question:
         raise blank.error(f"this is not an object. {_FORM}")
     given = {field_key(str(key)): value for key, value in record.items()}
     # Spider has the text under `query`, and a parse tree under `sql`.
-    found = {
+    found: dict[str, Any] = {
         name: next(filter(None, (_text(given.get(key), blank) for key in keys)), "") for name, keys in _FIELDS.items()
     }
     answers = given["answer"] if isinstance(given.get("answer"), list) else [given.get("answer")]
     answer = tuple(filter(None, (" ".join(_text(value, blank).split()) for value in answers)))
     refuse, forbids = _flag(given, "refuse", blank), _listed(given, "forbids", blank)
-    split = found["split"].lower() or "dev"
+    split = found.pop("split").lower() or "dev"
     faults = [
-        (not found["question"], f"`question` is missing or empty. {_FORM}"),
+        (not found["text"], f"`question` is missing or empty. {_FORM}"),
         (not (found["sql"] or found["document"] or refuse), f"`sql` is missing or empty. {_FORM}"),
         (found["sql"] and found["document"], "it has both `sql` and `document`. Remove one."),
         (refuse and (found["sql"] or found["document"]), "a question to `refuse` has no answer. Remove one of them."),
@@ -167,24 +168,9 @@ def _question(file: Path, place: str, record: object) -> Question:
     for happened, message in faults:
         if happened:
             raise blank.error(message)
-    return Question(
-        found["question"],
-        found["sql"],
-        found["evidence"],
-        found["database"],
-        file,
-        place,
-        name=found["name"],
-        split=_SPLITS[split],
-        turns=_turns(given.get("turns") or [], blank),
-        document=found["document"],
-        answer=answer,
-        policy=found["policy"],
-        forbids=forbids,
-        refuse=refuse,
-        tags=_listed(given, "tags", blank),
-        must_pass=_flag(given, "must_pass", blank),
-    )
+    turns, tags = _turns(given.get("turns") or [], blank), _listed(given, "tags", blank)
+    found |= {"answer": answer, "forbids": forbids, "refuse": refuse, "must_pass": _flag(given, "must_pass", blank)}
+    return replace(blank, split=_SPLITS[split], turns=turns, tags=tags, **found)
 
 
 def _flag(given: Mapping[str, object], name: str, question: Question) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import duckdb
@@ -17,7 +17,7 @@ from toolproof_capabilities.importing.questions import Question
 from toolproof_capabilities.importing.sql.clock import fix_clock
 from toolproof_capabilities.importing.sql.parsing import Parser, SqlRefused
 from toolproof_capabilities.importing.sql.postgres_semantics import mark_exact_numbers
-from toolproof_capabilities.importing.sql.translation import Pick, Translator
+from toolproof_capabilities.importing.sql.translation import Pick, translate
 from toolproof_capabilities.importing.sql.tree import Node
 from toolproof_databases.domain import Domain
 from toolproof_databases.errors import QueryLimitError
@@ -55,7 +55,7 @@ class QueryRunner:
 
             self._server = PostgresSource(source)
         self.columns = Columns(domain, self._original.numeric if self._original else ())
-        self.translator = Translator(self.columns, self._dialect)
+        self.translate = partial(translate, columns=self.columns, dialect=self._dialect)
         self._parser = Parser(domain.description, self._dialect, self._view)
         self._query = lru_cache(maxsize=64)(domain.query)
 
@@ -91,7 +91,7 @@ class QueryRunner:
     def rows(self, query: Node, pick: Pick = "first") -> Rows:
         """A query's rows in the domain."""
         try:
-            rows = self._query(f"SELECT * FROM ({self.translator.sql(query, pick=pick)}) LIMIT {MOST_ROWS + 1}")
+            rows = self._query(f"SELECT * FROM ({self.translate(query, pick=pick)}) LIMIT {MOST_ROWS + 1}")
         except QueryLimitError:
             raise Drop(OVER_LIMITS) from None
         except SQL_ERRORS as error:

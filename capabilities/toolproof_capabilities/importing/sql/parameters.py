@@ -81,11 +81,6 @@ def supplies(text: str, value: Json) -> bool:
     return re.search(rf"\b{re.escape(words)}{'(e?s)?' * (len(words) > 2)}\b", " ".join(_words(text))) is not None
 
 
-def split_pattern(pattern: str) -> tuple[str, str, str]:
-    """A LIKE pattern's leading wildcard, its text and its trailing wildcard."""
-    return "%" * pattern.startswith("%"), pattern.strip("%"), "%" * pattern.endswith("%")
-
-
 def _parameter(test: Test, node: exp.Literal, text: str, columns: Columns, taken: list[str]) -> Parameter | None:
     value, before, after, place = constant(node), "", "", stored(test.subject)
     suffix, kind = _SUFFIXES.get(test.operation, ""), _type(test, value)
@@ -94,7 +89,7 @@ def _parameter(test: Test, node: exp.Literal, text: str, columns: Columns, taken
     if choices and value not in choices:
         return None
     if like := test.operation.endswith("like"):
-        before, value, after = split_pattern(value)
+        before, value, after = "%" * value.startswith("%"), value.strip("%"), "%" * value.endswith("%")
         suffix = "_not" * test.operation.startswith("not") + _PATTERNS[before, after]
     # Text is compared exactly, so its spelling must be in the question or among the parameter's choices.
     spelt = kind != "text" or like or value in text or bool(choices)

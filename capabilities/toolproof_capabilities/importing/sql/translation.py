@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 from sqlglot import exp
@@ -25,38 +24,39 @@ Pick = Literal["first", "least", "greatest"]
 """Which row of its group gives an ungrouped column."""
 
 
-@dataclass(frozen=True)
-class Translator:
-    """Translates queries on one domain."""
-
-    columns: Columns
-    dialect: str
-
-    def sql(self, query: Node, *, parameters: bool = False, pick: Pick = "first", last_group: bool = False) -> str:
-        """With `parameters`, lifted constants become `$name`. With `last_group`, the greatest key wins a tie."""
-        query = query.unnest().copy()
-        for level in reversed(list(query.find_all(exp.Select, exp.SetOperation))):
-            if isinstance(level, exp.Select):
-                _group_distinct(level)
-            if self.dialect == "sqlite" and is_scalar_subquery(level) and not level.args.get("limit"):
-                level.limit(1, copy=False)
-            if level is query or level.args.get("limit") or level.args.get("offset"):
-                _break_ties(level, last_group)
-            if isinstance(level, exp.Select):
-                _pick_rows(level, pick)
-            elif isinstance(level.this, exp.SetOperation) and self.dialect == "sqlite":
-                # SQLite takes compounds from left to right, where DuckDB takes INTERSECT first.
-                level.set("this", exp.Subquery(this=level.this))
-        if self.dialect == "sqlite":
-            carry_over(query, self.columns)
-        else:
-            divide_integers(query)
-        for value in list(query.find_all(exp.Literal)):
-            if parameters and (lifted := value.meta.get("lifted")):
-                value.replace(lifted.placeholder())
-            elif not value.is_string and value.name.startswith("-"):
-                value.replace(exp.Paren(this=value.copy()))
-        return query.sql("duckdb", copy=False, unsupported_level=ErrorLevel.IGNORE)
+def translate(
+    query: Node,
+    columns: Columns,
+    dialect: str,
+    *,
+    parameters: bool = False,
+    pick: Pick = "first",
+    last_group: bool = False,
+) -> str:
+    """With `parameters`, lifted constants become `$name`. With `last_group`, the greatest key wins a tie."""
+    query = query.unnest().copy()
+    for level in reversed(list(query.find_all(exp.Select, exp.SetOperation))):
+        if isinstance(level, exp.Select):
+            _group_distinct(level)
+        if dialect == "sqlite" and is_scalar_subquery(level) and not level.args.get("limit"):
+            level.limit(1, copy=False)
+        if level is query or level.args.get("limit") or level.args.get("offset"):
+            _break_ties(level, last_group)
+        if isinstance(level, exp.Select):
+            _pick_rows(level, pick)
+        elif isinstance(level.this, exp.SetOperation) and dialect == "sqlite":
+            # SQLite takes compounds from left to right, where DuckDB takes INTERSECT first.
+            level.set("this", exp.Subquery(this=level.this))
+    if dialect == "sqlite":
+        carry_over(query, columns)
+    else:
+        divide_integers(query)
+    for value in list(query.find_all(exp.Literal)):
+        if parameters and (lifted := value.meta.get("lifted")):
+            value.replace(lifted.placeholder())
+        elif not value.is_string and value.name.startswith("-"):
+            value.replace(exp.Paren(this=value.copy()))
+    return query.sql("duckdb", copy=False, unsupported_level=ErrorLevel.IGNORE)
 
 
 def is_scalar_subquery(query: Node) -> bool:

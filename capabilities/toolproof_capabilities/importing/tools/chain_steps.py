@@ -22,6 +22,8 @@ from toolproof_capabilities.importing.sql import tree
 from toolproof_capabilities.importing.sql.joins import Unfit
 from toolproof_capabilities.importing.sql.tree import Node, SqlAggregate, clause, sources
 
+_ROW_COUNT = SqlAggregate(COUNT, None, False)
+
 
 @dataclass(frozen=True)
 class ChainTable:
@@ -122,7 +124,7 @@ class ChainSteps(ABC):
 
     def group(self, rows: ChainTable, keys: Sequence[Node], aggregate: Node | None) -> ChainTable:
         """One row for each value of the keys, with the aggregate."""
-        measure = tree.measure_of(aggregate) if aggregate else SqlAggregate(COUNT, None, False)
+        measure = tree.measure_of(aggregate) if aggregate else _ROW_COUNT
         if measure is None:
             raise Unfit
         for needed in filter(None, [*keys, measure.operand]):
@@ -142,7 +144,7 @@ class ChainSteps(ABC):
         while isinstance(operand, exp.Paren) or (isinstance(operand, exp.Cast) and tree.type_of(operand) == "real"):
             operand = operand.this
         if operation == "sum" and isinstance(operand, exp.Predicate | exp.Connector | exp.Not):
-            return self.filter(rows, tree.parts(operand)), SqlAggregate(COUNT, None, False)
+            return self.filter(rows, tree.parts(operand)), _ROW_COUNT
         if (chosen := tree.branches(operand)) is None:
             return rows, SqlAggregate(operation, operand, distinct)
         condition, then, otherwise = chosen
@@ -156,7 +158,7 @@ class ChainSteps(ABC):
         )
         if otherwise.sql() not in nothing:
             raise Unfit
-        return self.filter(rows, tree.parts(condition)), SqlAggregate(COUNT, None, False) if counting else SqlAggregate(
+        return self.filter(rows, tree.parts(condition)), _ROW_COUNT if counting else SqlAggregate(
             operation, then, distinct
         )
 

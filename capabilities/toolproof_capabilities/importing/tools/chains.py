@@ -87,14 +87,7 @@ class ChainWriter(ChainSteps):
             raise Unfit
         inner = first.unnest()
         assert isinstance(inner, exp.Query)
-        if isinstance(inner, exp.SetOperation):
-            rows, shown = self._compound(inner)
-        else:
-            rows, shown = self._rows(inner), outputs(inner)
-            if clause(inner, "group"):
-                rows = self._grouped(rows, inner, clause(inner, "having"), list(dict.fromkeys(tree.aggregates(inner))))
-            elif tree.is_aggregated(inner):
-                raise Unfit
+        rows, shown = self._selected(inner)
         if inner.args.get("distinct"):
             rows = self.group(rows, shown, None)
         rows = self.sort(rows, clause(inner, "order"))
@@ -120,13 +113,19 @@ class ChainWriter(ChainSteps):
         return self.keep(rows, shown[0], operation, self.looked_up(right, many=True)), shown
 
     def _side(self, query: Node) -> tuple[ChainTable, list[Node]]:
+        if isinstance(query, exp.Select) and tree.limit_of(query) is not None:
+            raise Unfit
+        return self._selected(query)
+
+    def _selected(self, query: Node) -> tuple[ChainTable, list[Node]]:
+        """An inner query's rows and outputs, before its DISTINCT, ORDER BY and LIMIT."""
         if isinstance(query, exp.SetOperation):
             return self._compound(query)
-        if tree.limit_of(query) is not None or (tree.is_aggregated(query) and not clause(query, "group")):
-            raise Unfit
         rows = self._rows(query)
         if clause(query, "group"):
-            rows = self._grouped(rows, query, clause(query, "having"), list(dict.fromkeys(tree.aggregates(query))))
+            rows = self._grouped(rows, query, clause(query, "having"), _measures([query]))
+        elif tree.is_aggregated(query):
+            raise Unfit
         return rows, outputs(query)
 
     def _grouped(self, rows: ChainTable, select: Node, having: Sequence[Node], measures: Sequence[Node]) -> ChainTable:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel
@@ -15,6 +14,7 @@ from toolproof_capabilities.importing.sql import tree
 from toolproof_capabilities.importing.sql.normalising import link_of
 from toolproof_capabilities.importing.sql.tree import Node, clause, outputs, sources, stored
 from toolproof_capabilities.importing.tools.names import spaced
+from toolproof_capabilities.wording.english import series
 
 _TESTS = {
     "equal_to": "is",
@@ -158,12 +158,8 @@ class QueryWording:
         if operation == "sum" and tree.type_of(operand) == "boolean" and not stored(operand):
             return f"(number of rows where {self.phrase(operand)})"
         if (chosen := tree.branches(operand)) and not distinct:
-            otherwise = chosen[2].sql()
-            if (operation, otherwise) == ("count", "NULL") or (operation, chosen[1].sql(), otherwise) == (
-                "sum",
-                "1",
-                "0",
-            ):
+            _, then, otherwise = (part.sql() for part in chosen)
+            if (operation, otherwise) == ("count", "NULL") or (operation, then, otherwise) == ("sum", "1", "0"):
                 return f"(number of rows where {self.phrase(chosen[0])})"
         what = "distinct " * distinct + self.phrase(operand)
         return (
@@ -179,7 +175,7 @@ class QueryWording:
             repeats = "" if query.args.get("distinct") else ", repeats included"
             text = f"{_COMPOUNDS[query.key]}{repeats}. First: {left}. Second: {right}"
         else:
-            text = "distinct " * bool(query.args.get("distinct")) + _listed(map(self.phrase, outputs(query)))
+            text = "distinct " * bool(query.args.get("distinct")) + series(list(map(self.phrase, outputs(query))))
             text += f" from {self._tables()}" if self._sources else ""
         for name, opening in (
             ("where", "where"),
@@ -208,13 +204,8 @@ class QueryWording:
                 keys = [self._link(part) for part in tree.parts(join.args.get("on"))]
                 text += f" ({_SIDES.get(join.side, '')}{'on ' + ' and '.join(keys) if keys else 'every row'})"
             named.append(text)
-        return named[0] + (f" joined to {_listed(named[1:])}" if named[1:] else "")
+        return named[0] + (f" joined to {series(named[1:])}" if named[1:] else "")
 
     def _link(self, condition: Node) -> str:
         pair = link_of(condition)
         return " = ".join(dict.fromkeys(spaced(column.name) for column in pair)) if pair else self.phrase(condition)
-
-
-def _listed(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from toolproof_apis.query.naming import slug, unused
+from toolproof_apis.query.operations import DATE_PARTS
 from toolproof_apis.tools.tool import MAX_NAME_LENGTH
 from toolproof_capabilities.importing.sql import tree
 from toolproof_capabilities.importing.sql.tree import Node, clause, outputs, sources, stored
@@ -15,7 +16,6 @@ from toolproof_capabilities.importing.sql.tree import Node, clause, outputs, sou
 _MEASURES = {"sum": "total", "mean": "avg", "min": "min", "max": "max"}
 _COMPOUNDS = {"union": "either", "intersect": "both", "except": "except"}
 _VAGUE = {"id", "name", "code", "type", "title", "description", "date", "number", "details"}
-_DATE_PARTS = {"%Y": "year", "%m": "month", "%d": "day"}
 _CONVERSIONS = {"_cents_div_100": "", "_seconds_div_3600": "_hours", "_seconds_div_86400": "_days"}
 _RESULTS = {"add": "sum", "sub": "difference"}
 # Ever shorter ways to write a name: the most outputs, and the longest that a table or a qualifier may be.
@@ -61,7 +61,7 @@ def label(node: Node, *, joined: bool = False) -> str:
     if type(node) in tree.ARITHMETIC:
         return _arithmetic_label(node, first)
     if isinstance(node, exp.TimeToStr | exp.Substring):
-        return f"{first}_{_DATE_PARTS.get(node.text('format'), 'part')}"
+        return f"{first}_{DATE_PARTS.get(node.text('format'), 'part')}"
     return f"{first}_{node.key}" if isinstance(node, exp.Func) and not isinstance(node, exp.Anonymous) else first
 
 

@@ -113,9 +113,8 @@ class Shapes:
             yield blank.model_copy(update={"plan": plan, "lineage": None})
         # Where groups tie at a cut, SQLite's choice depends on the direction of the sort.
         for last_group in (False, True):
-            yield blank.model_copy(
-                update={"sql": self._data.translator.sql(shape.query, parameters=True, last_group=last_group)}
-            )
+            sql = self._data.translate(shape.query, parameters=True, last_group=last_group)
+            yield blank.model_copy(update={"sql": sql})
 
     def _serves(self, endpoint: Endpoint, use: Use) -> bool:
         try:
