@@ -17,7 +17,6 @@ from toolproof.runs.baselines import run_baselines
 from toolproof.version import version
 from toolproof.workers.pool import ProcessPool
 from toolproof_apis.tools.tool import Limits
-from toolproof_capabilities.families.discover.tasks import write_task_set
 from toolproof_capabilities.refreshing.inputs import as_before, old_inputs
 from toolproof_capabilities.suite.build import BuildOptions, Steps, build_suite
 from toolproof_capabilities.suite.domain_cache import DomainCache
@@ -131,7 +130,6 @@ def _finish(suite: Suite, steps: Steps) -> None:
     # A cluster's worker that died while loading leaves its scratch folder, with rows that may not be sampled.
     for leftover in (suite.path / DOMAINS_FOLDER).glob(".loading-*"):
         shutil.rmtree(leftover)
-    write_task_set(suite)
     run_baselines(suite, partial(steps.run, "Running baselines"))
 
 

@@ -7,7 +7,7 @@ import stores
 from live_server import serve_in_thread
 from toolproof_capabilities.episodes.episode import RunningEpisode
 from toolproof_capabilities.episodes.store import EpisodeLimits
-from toolproof_capabilities.suite.suite import task_input
+from toolproof_capabilities.suite.task_files import task_input
 from toolproof_capabilities.task import Selection
 from toolproof_capabilities.wording.answer_text import answer_line
 

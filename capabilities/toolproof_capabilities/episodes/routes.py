@@ -24,7 +24,8 @@ from toolproof_apis.tools.tool import Collection, Json
 from toolproof_capabilities.episodes.live import CallOutcome, LiveEpisodes
 from toolproof_capabilities.predictions.prediction import Usage
 from toolproof_capabilities.suite.selecting import MOST_TRAIN_TASKS
-from toolproof_capabilities.suite.suite import Suite, task_input
+from toolproof_capabilities.suite.suite import Suite
+from toolproof_capabilities.suite.task_files import task_input
 from toolproof_capabilities.task import SPLITS, Selection, Split, Task, Track
 from toolproof_databases.errors import ToolproofError
 

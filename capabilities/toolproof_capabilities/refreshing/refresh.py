@@ -18,13 +18,14 @@ from toolproof_capabilities.families.discover.equivalents import gives
 from toolproof_capabilities.families.discover.tasks import DISCOVER_FOLDER, TASKS_FILE, DiscoverTask, suite_task_set
 from toolproof_capabilities.families.questions.draft import Drop
 from toolproof_capabilities.families.questions.drawing import Drawing
+from toolproof_capabilities.families.questions.offer import task_toolbox
 from toolproof_capabilities.families.questions.verify import verify
 from toolproof_capabilities.generate.data import Data
 from toolproof_capabilities.generate.documents import write_documents
 from toolproof_capabilities.refreshing.passages import lasting_passages, merged_passages
 from toolproof_capabilities.refreshing.replay import replay
 from toolproof_capabilities.suite.manifest import Retired
-from toolproof_capabilities.suite.suite import Suite, task_toolbox
+from toolproof_capabilities.suite.suite import Suite
 from toolproof_databases.domain import Domain
 from toolproof_databases.errors import QueryLimitError
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import shutil
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, as_completed, wait
 from dataclasses import dataclass, field
@@ -16,12 +16,13 @@ from typing import TypeVar
 import orjson
 
 from toolproof_apis.tools.tool import Limits
+from toolproof_capabilities.families.discover.tasks import write_task_set
 from toolproof_capabilities.families.questions.verify import Check
 from toolproof_capabilities.families.registry import CAPABILITY_FOLDERS
 from toolproof_capabilities.importing.questions import match_domains, read_questions
 from toolproof_capabilities.importing.report import report_homeless
 from toolproof_capabilities.refreshing.inputs import write_inputs
-from toolproof_capabilities.suite.compiling import Compilation, Compiled, compile_domain
+from toolproof_capabilities.suite.compiling import Compilation, Compiled, compile_domain, digest_of
 from toolproof_capabilities.suite.domain_cache import DomainCache
 from toolproof_capabilities.suite.job_building import build_jobs
 from toolproof_capabilities.suite.manifest import MANIFEST_FILE, Imported, Manifest
@@ -31,6 +32,7 @@ from toolproof_capabilities.suite.suite import DOMAINS_FOLDER, ORDER_FILE, Place
 from toolproof_capabilities.task import SPLITS
 from toolproof_capabilities.wording.paraphrase import Reworder
 from toolproof_databases.errors import EmptySourceError, ToolproofError
+from toolproof_databases.grouping import grouped
 from toolproof_databases.progress import Progress
 from toolproof_databases.recipes import SUITES
 from toolproof_databases.sources.load import Loaded, load_domain
@@ -112,22 +114,9 @@ def build_suite(
         if not loaded:
             raise ToolproofError(" ".join(skipped.values()) or "There is no source to build from.")
         domains = sorted(loaded)
-        compilations = [
-            Compilation(
-                folder,
-                s.name,
-                domains,
-                options.seed,
-                options.test_seed or "",
-                options.limits,
-                check,
-                s,
-                questions.get(s.name, ()),
-                options.old.path if options.old else None,
-            )
-            for s in sources
-            if s.name in loaded
-        ]
+        test_seed, old = options.test_seed or "", options.old.path if options.old else None
+        work = partial(Compilation, folder, domains, options.seed, test_seed, options.limits, check, old)
+        compilations = [work(s.name, s, questions.get(s.name, ())) for s in sources if s.name in loaded]
         compiled = _compile_all(compilations, loaded, steps, cache)
         for source in sources:
             if source.builtin and (rejected := compiled[source.name].rejected):
@@ -138,11 +127,13 @@ def build_suite(
         (folder / ORDER_FILE).write_bytes(
             orjson.dumps([(uuid, *places[uuid]) for uuid in _order(places, options.seed)])
         )
+        write_task_set(folder, (result.discover for result in compiled.values()))
+        parts = sorted((w.domain, loaded[w.domain].rows_digest, digest_of(w, compiled[w.domain])) for w in compilations)
         built_in = [name for name, own in SUITES.items() if set(own) == set(domains)]
         is_built_in = built_in and all(s.builtin for s in sources) and not (questions or options.old)
-        manifest = _manifest(built_in[0] if is_built_in else _name(domains), loaded, compiled, skipped, options)
+        manifest = _manifest(built_in[0] if is_built_in else _name(domains), parts, loaded, compiled, skipped, options)
         run_all = partial(steps.run, "Drawing jobs")
-        manifest.jobs = build_jobs(folder, domains, options.seed, options.test_seed or "", run_all)
+        manifest.jobs = build_jobs(folder, domains, options.seed, test_seed, run_all)
         if questions:
             imported = (result.summary.imported or Imported() for result in compiled.values())
             manifest.imported = sum(imported, report_homeless(questions, domains, folder))
@@ -182,11 +173,8 @@ def _compile_all(
 
 def _order(places: Mapping[str, Place], seed: int) -> list[str]:
     """One order in which every start of the list has each capability and domain in about its share."""
-    strata: dict[Place, list[str]] = defaultdict(list)
-    for uuid in sorted(places):
-        strata[places[uuid]].append(uuid)
     ranks: dict[str, float] = {}
-    for place, uuids in strata.items():
+    for place, uuids in grouped(sorted(places), places.__getitem__).items():
         rng = Random(f"{seed}/{place}")
         rng.shuffle(uuids)
         offset = rng.random()
@@ -207,12 +195,12 @@ def _name(domains: Sequence[str]) -> str:
 
 def _manifest(
     name: str,
+    parts: Sequence[tuple[str, str, str]],
     loaded: Mapping[str, Loaded],
     compiled: Mapping[str, Compiled],
     skipped: dict[str, str],
     options: BuildOptions,
 ) -> Manifest:
-    parts = [(domain, loaded[domain].rows_digest, result.digest) for domain, result in compiled.items()]
     details = {d: result.summary.model_copy(update={"notes": loaded[d].notes}) for d, result in compiled.items()}
     old = options.old.manifest if options.old else None
     return Manifest(

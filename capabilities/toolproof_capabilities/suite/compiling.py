@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +16,7 @@ from toolproof_apis.tools.retriever import PASSAGES_FILE, write_passages
 from toolproof_apis.tools.tool import Limits
 from toolproof_apis.tools.toolbox import Toolbox
 from toolproof_capabilities.families.discover.drawing import draw_discover_tasks
-from toolproof_capabilities.families.discover.tasks import part_file, write_part
+from toolproof_capabilities.families.discover.lines import as_lines
 from toolproof_capabilities.families.questions.drawing import Drawing
 from toolproof_capabilities.families.questions.generation import Generation
 from toolproof_capabilities.families.questions.verify import Check
@@ -26,7 +27,7 @@ from toolproof_capabilities.suite.manifest import DomainSummary
 from toolproof_capabilities.suite.suite import DOMAINS_FOLDER, Place
 from toolproof_capabilities.suite.task_files import Part, task_file, write_tasks
 from toolproof_capabilities.task import SPLITS, Gold, Task
-from toolproof_databases.describe.description import Description
+from toolproof_databases.domain import Domain
 from toolproof_databases.sources.resolving import Source
 
 if TYPE_CHECKING:
@@ -38,16 +39,16 @@ class Compilation:
     """All that a worker needs to compile one domain."""
 
     suite: Path
-    domain: str
     domains: list[str]
     seed: int
     test_seed: str
     limits: Limits
     check: Check
-    source: Source
-    questions: Sequence[Question] = ()
-    old: Path | None = None
+    old: Path | None
     """The suite that is refreshed."""
+    domain: str
+    source: Source
+    questions: Sequence[Question]
 
 
 @dataclass(frozen=True)
@@ -56,18 +57,16 @@ class Compiled:
 
     summary: DomainSummary
     places: dict[str, Place]
-    digest: str
+    discover: bytes
+    """Its tasks of the discover track, as JSON Lines."""
     dropped: Mapping[str, int]
     rejected: list[str]
 
 
 def compile_domain(work: Compilation) -> Compiled:
     """Write a domain's tools, documents and task files into the suite."""
-    catalog = Catalog(work.suite / DOMAINS_FOLDER, work.domains, work.limits)
-    try:
+    with closing(Catalog(work.suite / DOMAINS_FOLDER, work.domains, work.limits)) as catalog:
         return _compile(work, catalog)
-    finally:
-        catalog.close()
 
 
 def _compile(work: Compilation, catalog: Catalog) -> Compiled:
@@ -93,7 +92,6 @@ def _compile(work: Compilation, catalog: Catalog) -> Compiled:
     places = {task.uuid: Place(task.split, task.capability, task.domain) for task, _ in drawing.tasks}
     counts = Counter((place.split, place.capability) for place in places.values())
     write_domain_tasks(work, drawing.tasks)
-    write_part(work.suite, work.domain, discover)
     summary = DomainSummary(
         **description.model_dump(include={"topic", "credit", "licence", "wording_by"}),
         rows=sum(table.rows for table in description.tables),
@@ -114,27 +112,27 @@ def _compile(work: Compilation, catalog: Catalog) -> Compiled:
         reworded=count_reworded(drawing.tasks),
         retired=generation.retired(places) if isinstance(generation, Refresh) else [],
     )
-    return Compiled(summary, places, digest_of(work, description, places), drawing.dropped, drawing.rejected)
+    return Compiled(summary, places, as_lines(discover), drawing.dropped, drawing.rejected)
 
 
 def compiled_files(work: Compilation, places: Mapping[str, Place]) -> list[Path]:
-    """All that `compile_domain` writes for tasks in these places. The discover track's file is the last."""
+    """All that `compile_domain` writes for tasks in these places."""
     own = [work.suite / DOMAINS_FOLDER / work.domain / name for name in (TOOLS_FILE, PASSAGES_FILE)]
     tasks = [
         task_file(work.suite, split, capability, part, domain)
         for split, capability, domain in sorted(set(places.values()))
         for part in get_args(Part)
     ]
-    return [*own, *tasks, part_file(work.suite, work.domain)]
+    return [*own, *tasks]
 
 
-def digest_of(work: Compilation, description: Description, places: Mapping[str, Place]) -> str:
+def digest_of(work: Compilation, compiled: Compiled) -> str:
     """A compiled domain's part of the suite's digest."""
-    *files, discover = compiled_files(work, places)
+    description = Domain(work.suite / DOMAINS_FOLDER / work.domain).description
     digest = hashlib.sha256(description.model_dump_json().encode())
-    for file in files:
+    for file in compiled_files(work, compiled.places):
         digest.update(hashlib.sha256(file.read_bytes()).digest())
-    digest.update(discover.read_bytes())
+    digest.update(compiled.discover)
     return digest.hexdigest()
 
 

@@ -6,7 +6,7 @@ import hashlib
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
@@ -16,7 +16,7 @@ from toolproof_capabilities.families.questions.drawing import OVER_LIMITS
 from toolproof_capabilities.families.questions.generation import dev_quota
 from toolproof_capabilities.families.questions.offer import offered_retrievers
 from toolproof_capabilities.families.questions.verify import CALL_FAILS
-from toolproof_capabilities.suite.compiling import Compilation, Compiled, compiled_files, digest_of
+from toolproof_capabilities.suite.compiling import Compilation, Compiled, compiled_files
 from toolproof_capabilities.suite.suite import DOMAINS_FOLDER
 from toolproof_capabilities.suite.task_files import offer_retrievers
 from toolproof_capabilities.whole_files import replacing
@@ -57,7 +57,7 @@ class DomainCache:
         # Which other domains' documents a task may search is all that it knows of its suite.
         for place in set(compiled.places.values()):
             offer_retrievers(work.suite, *place, offered_retrievers(work.domain, work.domains))
-        return replace(compiled, digest=digest_of(work, loaded.description, compiled.places))
+        return compiled
 
     def keep(self, work: Compilation, loaded: Loaded, compiled: Compiled) -> None:
         """Store a domain that was just compiled, unless it failed or the machine's limits shaped it."""

@@ -14,7 +14,7 @@ from toolproof_apis.tools.tool import Json
 from toolproof_capabilities.families.questions.draft import Drop, opening_call
 from toolproof_capabilities.families.questions.verify import verify
 from toolproof_capabilities.refreshing.replay import Replayed
-from toolproof_capabilities.suite.compiling import Compilation, Compiled, count_reworded, digest_of, write_domain_tasks
+from toolproof_capabilities.suite.compiling import Compilation, Compiled, count_reworded, write_domain_tasks
 from toolproof_capabilities.suite.suite import DOMAINS_FOLDER, Place
 from toolproof_capabilities.suite.task_files import read_gold, read_tasks
 from toolproof_capabilities.task import Gold, Task
@@ -55,7 +55,7 @@ def reword_domain(work: Compilation, compiled: Compiled, reworder: Reworder, pro
     write_domain_tasks(work, tasks)
     places = {task.uuid: Place(task.split, task.capability, task.domain) for task, _ in tasks}
     summary = compiled.summary.model_copy(update={"reworded": count_reworded(tasks)})
-    return replace(compiled, places=places, digest=digest_of(work, description, places), summary=summary)
+    return replace(compiled, places=places, summary=summary)
 
 
 def _values(pairs: Pairs, description: Description) -> Sequence[Json]:

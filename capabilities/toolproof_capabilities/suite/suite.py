@@ -20,12 +20,10 @@ from toolproof_capabilities.families.registry import CAPABILITY_FOLDERS
 from toolproof_capabilities.suite.job_files import jobs_path, read_job_gold, read_job_list, read_scenario
 from toolproof_capabilities.suite.manifest import MANIFEST_FILE, SUITE_FORMAT_VERSION, Manifest
 from toolproof_capabilities.suite.selecting import check_selection, is_selected_job, train_seeds
-from toolproof_capabilities.suite.task_files import read_gold, read_tasks, task_input
+from toolproof_capabilities.suite.task_files import read_gold, read_tasks
 from toolproof_capabilities.suite.train import TrainSplit, TrainTask
 from toolproof_capabilities.task import SPLITS, Gold, Offer, Selection, Split, Task
 from toolproof_databases.errors import ToolproofError
-
-__all__ = ["DOMAINS_FOLDER", "ORDER_FILE", "Place", "Suite", "UnknownTaskError", "task_input", "task_toolbox"]
 
 DOMAINS_FOLDER = "domains"
 ORDER_FILE = "order.json"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -130,26 +130,12 @@ def suite_task_set(suite: Suite) -> TaskSet:
     return found
 
 
-def write_part(suite_folder: Path, domain: str, tasks: Sequence[DiscoverTask]) -> None:
-    """Keep one domain's tasks until `write_task_set` joins them."""
-    path = part_file(suite_folder, domain)
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(as_lines(tasks))
-
-
-def write_task_set(suite: Suite) -> None:
-    """Join the domains' tasks in turns, so that every start of the set covers the domains evenly."""
-    parts = [part_file(suite.path, domain) for domain in suite.manifest.domains]
-    turns = zip_longest(*(part.read_bytes().splitlines(keepends=True) for part in parts))
+def write_task_set(suite_folder: Path, parts: Iterable[bytes]) -> None:
+    """Join the domains' lines in turns, so that every start of the set covers the domains evenly."""
+    turns = zip_longest(*(part.splitlines(keepends=True) for part in parts))
     lines = [line for turn in turns for line in turn if line]
-    content, folder = b"".join(lines), suite.path / DISCOVER_FOLDER
+    content, folder = b"".join(lines), suite_folder / DISCOVER_FOLDER
+    folder.mkdir()
     (folder / TASKS_FILE).write_bytes(content)
     label = _Label(version=TASK_SET_VERSION, sha256=hashlib.sha256(content).hexdigest(), tasks=len(lines))
     (folder / _LABEL_FILE).write_bytes(label.model_dump_json(indent=2).encode() + b"\n")
-    for part in parts:
-        part.unlink()
-
-
-def part_file(suite_folder: Path, domain: str) -> Path:
-    """Where `write_part` keeps a domain's tasks."""
-    return suite_folder / DISCOVER_FOLDER / f"{domain}.part"
