@@ -11,7 +11,7 @@ from typing import Literal
 from cachetools import LRUCache, cached
 from pydantic import TypeAdapter
 
-from toolproof_capabilities.families.jobs.making import MadeJob
+from toolproof_capabilities.families.jobs.making import MadeTask
 from toolproof_capabilities.families.jobs.scenario import Scenario
 from toolproof_capabilities.families.registry import KINDS
 from toolproof_capabilities.task import Gold, Split, Task
@@ -30,9 +30,10 @@ def jobs_path(suite: Path, split: Split, part: JobPart) -> Path:
     return suite / JOBS_FOLDER / split / part
 
 
-def write_job(suite: Path, job: MadeJob) -> None:
+def write_job(suite: Path, job: MadeTask) -> None:
     """Store a job's scenario and gold."""
-    _write(_file(suite, job.task.split, "setup", job.task.uuid), job.scenario_json)
+    assert job.scenario is not None
+    _write(_file(suite, job.task.split, "setup", job.task.uuid), job.scenario.model_dump_json().encode())
     _write(_file(suite, job.task.split, "output", job.task.uuid), job.gold.model_dump_json().encode())
 
 

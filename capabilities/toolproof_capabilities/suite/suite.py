@@ -13,7 +13,7 @@ import orjson
 
 from toolproof_apis.tools.catalog import Catalog
 from toolproof_apis.tools.toolbox import Toolbox
-from toolproof_capabilities.families.jobs.making import JobToolbox
+from toolproof_capabilities.families.jobs.making import JobToolbox, MadeTask
 from toolproof_capabilities.families.jobs.scenario import Scenario
 from toolproof_capabilities.families.questions.offer import suits, task_toolbox
 from toolproof_capabilities.families.registry import CAPABILITY_FOLDERS
@@ -21,7 +21,7 @@ from toolproof_capabilities.suite.job_files import jobs_path, read_job_gold, rea
 from toolproof_capabilities.suite.manifest import MANIFEST_FILE, SUITE_FORMAT_VERSION, Manifest
 from toolproof_capabilities.suite.selecting import check_selection, is_selected_job, train_seeds
 from toolproof_capabilities.suite.task_files import read_gold, read_tasks
-from toolproof_capabilities.suite.train import TrainSplit, TrainTask
+from toolproof_capabilities.suite.train import TrainSplit
 from toolproof_capabilities.task import SPLITS, Gold, Offer, Selection, Split, Task
 from toolproof_databases.errors import ToolproofError
 
@@ -129,10 +129,15 @@ class Suite:
         """A task by its id."""
         if uuid in self._train:
             return self._drawn(uuid).task
-        if uuid not in self.places and uuid in self.jobs:
-            return self.jobs[uuid]
+        if uuid not in self.places:
+            if uuid in self.jobs:
+                return self.jobs[uuid]
+            raise UnknownTaskError(
+                f"The suite has no task {uuid[:80]!r}. Task ids belong to one suite: another suite's tasks and "
+                "predictions, VAKRA's own among them, do not carry over."
+            )
         with _reading(self.path):
-            task = Task.model_validate_json(self._tasks(*self._place(uuid))[uuid])
+            task = Task.model_validate_json(self._tasks(*self.places[uuid])[uuid])
         return task if self._tools == "standard" else task.model_copy(update={"tools": self._tools})
 
     def split_of(self, uuid: str) -> Split:
@@ -181,21 +186,13 @@ class Suite:
         tasks = [self.task(uuid) for uuid, place in self.places.items() if place.domain == domain]
         return [(task, self.gold(task)) for task in tasks]
 
-    def _drawn(self, uuid: str) -> TrainTask:
+    def _drawn(self, uuid: str) -> MadeTask:
         if self._is_whole and (drawn := self._train.find(uuid)):
             return drawn
         raise UnknownTaskError(
             f"The suite draws no task {uuid[:120]!r}. A train task is drawn again from its id, which takes the whole "
             "suite and the version of Toolproof that first drew it."
         )
-
-    def _place(self, uuid: str) -> Place:
-        if uuid not in self.places:
-            raise UnknownTaskError(
-                f"The suite has no task {uuid[:80]!r}. Task ids belong to one suite: another suite's tasks and "
-                "predictions, VAKRA's own among them, do not carry over."
-            )
-        return self.places[uuid]
 
 
 @contextmanager

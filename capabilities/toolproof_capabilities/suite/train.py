@@ -12,18 +12,16 @@ import re
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cachetools import LRUCache, cached
 
 from toolproof_apis.tools.catalog import Catalog
 from toolproof_capabilities.families.jobs.levels import LEVELS
-from toolproof_capabilities.families.jobs.making import make_job
-from toolproof_capabilities.families.jobs.scenario import Scenario
+from toolproof_capabilities.families.jobs.making import MadeTask, make_job
 from toolproof_capabilities.families.jobs.sheets import sheets_of
 from toolproof_capabilities.families.questions.draft import Draft, Drop
 from toolproof_capabilities.families.questions.generation import Generation
@@ -43,6 +41,7 @@ _KEPT_ROWS = 300_000
 """Of scenarios. A row takes about 400 bytes, and a task itself as much as this many:"""
 _ROWS_PER_TASK = 30
 _KEPT_DOMAINS = 128
+_Kept = TypeVar("_Kept")
 
 _FAMILIES = {
     **{str(number): ("", number) for number in CAPABILITIES},
@@ -59,19 +58,6 @@ class Draw(NamedTuple):
     seed: str
 
 
-@dataclass(frozen=True)
-class TrainTask:
-    """A task with its gold, and a job's scenario."""
-
-    task: Task
-    gold: Gold
-    scenario: Scenario | None = None
-
-    @property
-    def rows(self) -> int:
-        return _ROWS_PER_TASK + (len(self.scenario.records.rows) if self.scenario else 0)
-
-
 class TrainSplit:
     """A suite's fresh tasks. A task depends on no earlier draw, so any thread or process draws the same."""
 
@@ -86,32 +72,26 @@ class TrainSplit:
         self._manifest = manifest
         self._catalog = catalog
         self._jobs = jobs
-
-        def by_domain() -> LRUCache[object, object]:
-            return LRUCache(_KEPT_DOMAINS)
-
-        self._generation = cached(by_domain(), condition=threading.Condition())(self._generate)
-        self._sheets = cached(by_domain(), condition=threading.Condition())(
-            lambda name: sheets_of(catalog[name].domain)
-        )
-        self._held_out = cached(by_domain(), condition=threading.Condition())(lambda name: HeldOut(questions(name)))
+        self._generation = _by_domain(lambda name: Generation(catalog[name].domain, manifest.seed))
+        self._sheets = _by_domain(lambda name: sheets_of(catalog[name].domain))
+        self._held_out = _by_domain(lambda name: HeldOut(questions(name)))
         self._requests = lru_cache(1)(lambda: {(job.domain, job.question) for job in jobs()})
         self._choices = lru_cache(64)(self._choose_from)
-        kept = LRUCache[object, TrainTask](_KEPT_ROWS, getsizeof=lambda drawn: drawn.rows)
+        kept = LRUCache[object, MadeTask](_KEPT_ROWS, getsizeof=_rows)
         self._make = cached(kept, condition=threading.Condition())(self._make_task)
 
     def __contains__(self, uuid: str) -> bool:
         """Whether the id has the form of a task's. It draws nothing."""
         return self._parse(uuid) is not None
 
-    def find(self, uuid: str) -> TrainTask | None:
+    def find(self, uuid: str) -> MadeTask | None:
         """The task that has this id."""
         with suppress(Drop, QueryLimitError):
             if (draw := self._parse(uuid)) and (drawn := self._make(draw)).task.uuid == uuid:
                 return drawn
         return None
 
-    def at(self, selection: Selection, seed: int) -> TrainTask:
+    def at(self, selection: Selection, seed: int) -> MadeTask:
         """The task of a seed, among those that pass the selection's filters."""
         choices = self._choices(selection.model_dump_json(exclude={"limit"}))
         rng, reason = Random(f"train/{seed}"), "no domain has such tasks"
@@ -149,22 +129,19 @@ class TrainSplit:
                 choices[family] = {name: math.sqrt(min(details[name].rows, 10_000)) for name in able}
         return choices
 
-    def _generate(self, name: str) -> Generation:
-        return Generation(self._catalog[name].domain, self._manifest.seed)
-
-    def _make_task(self, draw: Draw) -> TrainTask:
+    def _make_task(self, draw: Draw) -> MadeTask:
         kind, number = _FAMILIES[draw.family]
         rng = Random("/".join((str(self._manifest.seed), "train", *draw)))
         return self._job(draw, kind, number, rng) if kind else self._question(draw, number, rng)
 
-    def _job(self, draw: Draw, kind: str, level: int, rng: Random) -> TrainTask:
+    def _job(self, draw: Draw, kind: str, level: int, rng: Random) -> MadeTask:
         made = make_job(draw.domain, self._sheets(draw.domain), "train", kind, level, rng.randrange(10**6), rng)
         if (draw.domain, made.task.question) in self._requests():
             raise Drop("they are all in dev or test")
         task = _named(made.task, draw, made.gold.model_dump_json())
-        return TrainTask(task, made.gold.model_copy(update={"uuid": task.uuid}), made.scenario)
+        return MadeTask(task, made.gold.model_copy(update={"uuid": task.uuid}), made.scenario)
 
-    def _question(self, draw: Draw, capability: int, rng: Random) -> TrainTask:
+    def _question(self, draw: Draw, capability: int, rng: Random) -> MadeTask:
         generation = self._generation(draw.domain)
         generator = CAPABILITIES[capability].generator(generation.router.afresh(), self._manifest.domains, rng)
         if generator.obstacle:
@@ -175,14 +152,22 @@ class TrainSplit:
                 return self._verified(rng.choice(make()), draw, generation)
         return self._verified(rng.choice(make()), draw, generation)
 
-    def _verified(self, draft: Draft, draw: Draw, generation: Generation) -> TrainTask:
+    def _verified(self, draft: Draft, draw: Draw, generation: Generation) -> MadeTask:
         task = _named(draft.task(draw.domain, "train"), draw, draft.meta.sql)
         if self._held_out(draw.domain).has(task, draft):
             raise Drop("they are all in dev or test")
         # Endpoints are checked by running them, but a passage is known only by its id.
         if draft.setup.retrievers and generation.passages != self._catalog[draw.domain].retriever.passages:
             raise Drop("another version of Toolproof wrote the suite's documents")
-        return TrainTask(task, verify(draft, task, self._catalog, lambda *_: None))
+        return MadeTask(task, verify(draft, task, self._catalog, lambda *_: None))
+
+
+def _by_domain(make: Callable[[str], _Kept]) -> Callable[[str], _Kept]:
+    return cached(LRUCache(_KEPT_DOMAINS), condition=threading.Condition())(make)
+
+
+def _rows(made: MadeTask) -> int:
+    return _ROWS_PER_TASK + (len(made.scenario.records.rows) if made.scenario else 0)
 
 
 def _named(task: Task, draw: Draw, content: str) -> Task:

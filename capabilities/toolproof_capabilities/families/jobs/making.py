@@ -23,13 +23,12 @@ _ATTEMPTS = 40
 
 
 @dataclass(frozen=True)
-class MadeJob:
-    """A job with all its parts."""
+class MadeTask:
+    """A task with its gold, and a job's scenario."""
 
     task: Task
     gold: Gold
-    scenario: Scenario
-    scenario_json: bytes
+    scenario: Scenario | None = None
 
 
 class JobToolbox(Toolbox):
@@ -50,7 +49,7 @@ def key_of(task: Task, gold: Gold) -> Key:
 
 def make_job(
     domain: str, sheets: Sequence[Sheet], split: Split, kind: str, level: int, turn: int, rng: Random
-) -> MadeJob:
+) -> MadeTask:
     """A job from any of the sheets, or `Drop` with the commonest reason."""
     family = KINDS[kind]
     needed = at_level(family.records, level)
@@ -68,7 +67,7 @@ def make_job(
     raise Drop(reasons.most_common(1)[0][0] if reasons else unfit)
 
 
-def _made(draft: JobDraft, domain: str, split: Split, kind: str, level: int) -> MadeJob:
+def _made(draft: JobDraft, domain: str, split: Split, kind: str, level: int) -> MadeTask:
     content = draft.scenario.model_dump_json().encode()
     # The id covers all that the agent can see, so a prediction is never scored against another job.
     digest = hashlib.sha256(f"{domain}/{split}/{kind}/{level}/{draft.request}/".encode() + content).digest()
@@ -82,4 +81,4 @@ def _made(draft: JobDraft, domain: str, split: Split, kind: str, level: int) -> 
     )
     meta, key = Meta(kind="scalar", sql=draft.sql), draft.key.model_dump(mode="json")
     gold = Gold(uuid=task.uuid, answer=draft.answer, calls=[], responses=[], meta=meta, key=key)
-    return MadeJob(task, gold, draft.scenario, content)
+    return MadeTask(task, gold, draft.scenario)

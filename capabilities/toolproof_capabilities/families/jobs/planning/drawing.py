@@ -15,7 +15,7 @@ import numpy as np
 from toolproof_apis.tools.tool import Json
 from toolproof_capabilities.families.jobs.levels import at_level
 from toolproof_capabilities.families.jobs.planning.key import PlanningKey, choice_text, greedy_choice
-from toolproof_capabilities.families.jobs.planning.pricing import Prices, shortlist, worth_most
+from toolproof_capabilities.families.jobs.planning.pricing import Prices, shortlist
 from toolproof_capabilities.families.jobs.planning.problem import (
     Candidates,
     Problem,
@@ -23,6 +23,7 @@ from toolproof_capabilities.families.jobs.planning.problem import (
     Stock,
     SumLimit,
     exchanges,
+    first_fitting,
 )
 from toolproof_capabilities.families.jobs.planning.request import planning_request
 from toolproof_capabilities.families.jobs.planning.solver import UnprovenError, best_rows, relaxation
@@ -151,7 +152,8 @@ def _parts(problem: Problem, table: Candidates, prices: Sequence[Prices], level:
 def _part(alone: Problem, table: Candidates, prices: Prices, level: int, rng: Random) -> _Part:
     """Caps and floors for one recipient, with which all of its limits bind; or `Drop`."""
     tried: list[Problem] = []
-    rows = worth_most(alone, table, prices.order)
+    if len(rows := first_fitting(alone.limits, table, prices.order, alone.each)) < alone.each:
+        raise Drop("its groups are too few for the picks")
     for _ in range(_TRIES):
         problem, ids = prices.limited_problem(alone, table, rows, _SLACK, rng), [table.ids[at] for at in rows]
         if problem in tried:

@@ -6,12 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from toolproof_capabilities.families.jobs.planning.problem import (
-    Candidates,
-    Choice,
-    Problem,
-    additions,
-)
+from toolproof_capabilities.families.jobs.planning.problem import Candidates, Choice, Problem, first_fitting
 from toolproof_capabilities.families.jobs.planning.solver import best_choice
 from toolproof_capabilities.families.jobs.scenario import Caller, Key, pages_of
 
@@ -49,12 +44,8 @@ def choice_text(recipients: Sequence[str], choice: Choice) -> str:
 
 def greedy_choice(problem: Problem, table: Candidates) -> Choice:
     """Each time, the best row that breaks no cap so far. It may come up short, or miss a floor."""
-    return [_greedy_rows(problem.alone(at), table) for at in range(len(problem.recipients))]
-
-
-def _greedy_rows(problem: Problem, table: Candidates) -> list[int]:
-    order, rows = np.argsort(-table.units(problem.objective), kind="stable"), list[int]()
-    caps = [limit for limit in problem.limits if limit.sort != "floor"]
-    while len(rows) < problem.each and (fits := additions(caps, table, rows)[order]).any():
-        rows.append(int(order[fits.argmax()]))
-    return [table.ids[at] for at in rows]
+    order, choice = np.argsort(-table.units(problem.objective), kind="stable"), Choice()
+    for recipient in range(len(problem.recipients)):
+        caps = [limit for limit in problem.alone(recipient).limits if limit.sort != "floor"]
+        choice.append([table.ids[at] for at in first_fitting(caps, table, order, problem.each)])
+    return choice

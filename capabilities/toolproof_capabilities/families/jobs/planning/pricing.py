@@ -25,7 +25,6 @@ from toolproof_capabilities.families.jobs.planning.problem import (
     Problem,
     Quantity,
     SumLimit,
-    additions,
 )
 from toolproof_capabilities.families.questions.draft import Drop
 
@@ -126,13 +125,3 @@ def _telling(bare: Problem, pool: Candidates, prices: Prices, outliers: list[int
     no_dearer = (prices.costs(pool, outliers)[:, :, None] <= prices.costs(pool, likely)[:, None, :]).all(axis=0)
     beaten = (no_dearer & (values[outliers, None] > values[likely])).sum(axis=1)
     return {at for at, count in zip(outliers, beaten, strict=True) if count >= max(1, beaten.max() / 2)}
-
-
-def worth_most(alone: Problem, table: Candidates, order: NDArray[np.intp]) -> list[int]:
-    """The best rows that keep the limits by group and by pair."""
-    rows = list[int]()
-    while len(rows) < alone.each:
-        if not (fits := additions(alone.limits, table, rows)[order]).any():
-            raise Drop("its groups are too few for the picks")
-        rows.append(int(order[fits.argmax()]))
-    return rows

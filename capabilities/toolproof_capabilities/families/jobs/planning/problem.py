@@ -178,6 +178,14 @@ def additions(limits: Sequence[Limit], table: Candidates, rows: Sequence[int]) -
     return fits
 
 
+def first_fitting(limits: Sequence[Limit], table: Candidates, order: NDArray[np.intp], count: int) -> list[int]:
+    """Up to `count` positions: each time, the first in `order` whose row keeps the limits."""
+    rows = list[int]()
+    while len(rows) < count and (fits := additions(limits, table, rows)[order]).any():
+        rows.append(int(order[fits.argmax()]))
+    return rows
+
+
 def exchanges(limits: Sequence[Limit], table: Candidates, rows: list[int]) -> NDArray[np.bool_]:
     """For each of the rows at these positions, which other rows could take its place within the limits."""
     others = [limit for limit in limits if not isinstance(limit, SumLimit)]
