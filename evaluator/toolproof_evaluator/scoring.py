@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import Executor, as_completed
-from typing import NamedTuple
+from concurrent.futures import Executor
+from itertools import repeat
 
 from toolproof_capabilities.predictions.prediction import Prediction, Predictions
 from toolproof_capabilities.suite.suite import Suite
 from toolproof_capabilities.task import Selection, Task
 from toolproof_databases.errors import ToolproofError
+from toolproof_databases.grouping import grouped
 from toolproof_databases.progress import Progress, no_progress
 from toolproof_evaluator.judge import Judge, judged
 from toolproof_evaluator.scope import Scope, climbed, resolve_selection
@@ -23,13 +23,6 @@ POOL_FROM = 1_000
 
 _CHUNK_TRIALS = 500
 _STEP = "Scoring"
-
-
-class _TaskTrials(NamedTuple):
-    """A task's trials go together, since they often share queries."""
-
-    task: Task
-    predictions: list[Prediction]
 
 
 def score_predictions(
@@ -53,7 +46,8 @@ def score_predictions(
     progress = progress or no_progress
     found: dict[tuple[str, int], Verdict] = {}
     progress(_STEP, 0, len(scope.predictions))
-    for chunk in _run(suite, scope, pool if len(scope.predictions) >= pool_from else None):
+    run = pool.map if pool and len(scope.predictions) >= pool_from else map
+    for chunk in run(_score_chunk, repeat(suite), _chunks(scope)):
         found.update(((verdict.uuid, verdict.trial), verdict) for verdict in chunk)
         progress(_STEP, len(found), len(scope.predictions))
     if scope.selection.climb:
@@ -81,33 +75,21 @@ def score_predictions(
     )
 
 
-def _run(suite: Suite, scope: Scope, pool: Executor | None) -> Iterator[list[Verdict]]:
-    if pool is None:
-        yield from (_score_chunk(suite, chunk) for chunk in _chunks(scope))
-        return
-    futures = [pool.submit(_score_chunk, suite, chunk) for chunk in _chunks(scope)]
-    try:
-        yield from (future.result() for future in as_completed(futures))
-    finally:
-        for future in futures:
-            future.cancel()
+def _chunks(scope: Scope) -> Iterator[list[tuple[Task, list[Prediction]]]]:
+    """A chunk stays within one domain and few capabilities, so that a worker opens and indexes little.
 
-
-def _chunks(scope: Scope) -> Iterator[list[_TaskTrials]]:
-    """A chunk stays within one domain and few capabilities, so that a worker opens and indexes little."""
-    by_domain: dict[str, list[_TaskTrials]] = defaultdict(list)
-    for task in scope.tasks:
-        keys = ((task.uuid, trial) for trial in scope.trials)
-        if made := [scope.predictions[key] for key in keys if key in scope.predictions]:
-            by_domain[task.domain].append(_TaskTrials(task, made))
+    A task's trials go together, since they often share queries.
+    """
+    made = grouped(scope.predictions.values(), lambda prediction: prediction.uuid)
+    by_domain = grouped((task for task in scope.tasks if task.uuid in made), lambda task: task.domain)
     size = max(1, _CHUNK_TRIALS // len(scope.trials))
     # The largest first, so that the workers end together.
-    for group in sorted(by_domain.values(), key=len, reverse=True):
-        group.sort(key=lambda each: each.task.capability)
+    for tasks in sorted(by_domain.values(), key=len, reverse=True):
+        group = [(task, made[task.uuid]) for task in sorted(tasks, key=lambda task: task.capability)]
         yield from (group[start : start + size] for start in range(0, len(group), size))
 
 
-def _score_chunk(suite: Suite, chunk: list[_TaskTrials]) -> list[Verdict]:
+def _score_chunk(suite: Suite, chunk: list[tuple[Task, list[Prediction]]]) -> list[Verdict]:
     verdicts = []
     for task, made in chunk:
         gold, toolbox = suite.gold(task), suite.toolbox(task)

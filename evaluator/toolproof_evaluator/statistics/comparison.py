@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -61,18 +62,7 @@ def compare_reports(a: Report, b: Report) -> Comparison:
     """How much better B is than A. Raises `ToolproofError` when their scores are not comparable."""
     _require_same_conditions(a, b)
     first, second = _finished(a), _finished(b)
-    pairs = [
-        Pair(
-            uuid=uuid,
-            capability=made[0].capability,
-            kind=made[0].kind,
-            weight=made[0].weight,
-            a=_share(made),
-            b=_share(second[uuid]),
-        )
-        for uuid, made in first.items()
-        if uuid in second
-    ]
+    pairs = [_pair(trials, second[uuid]) for uuid, trials in first.items() if uuid in second]
     if not pairs:
         raise ToolproofError("The two runs finished no task in common. Run both on the same selection.")
     groups = dict(sorted(grouped(pairs, lambda pair: first[pair.uuid][0].family).items()))
@@ -117,8 +107,9 @@ def _finished(report: Report) -> dict[str, list[Verdict]]:
     return grouped((verdict for verdict in report.tasks if verdict.finished), lambda verdict: verdict.uuid)
 
 
-def _share(trials: Sequence[Verdict]) -> float:
-    return sum(verdict.passed for verdict in trials) / len(trials)
+def _pair(first: Sequence[Verdict], second: Sequence[Verdict]) -> Pair:
+    a, b = (fmean(verdict.passed for verdict in trials) for trials in (first, second))
+    return Pair(**first[0].model_dump(include={"uuid", "capability", "kind", "weight"}), a=a, b=b)
 
 
 def _difference(groups: Sequence[Sequence[Pair]]) -> Difference:
