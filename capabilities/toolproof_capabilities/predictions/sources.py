@@ -6,7 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -49,44 +49,29 @@ class PredictionFile:
             ) from None
 
     def _content(self, limits: PredictionLimits) -> bytes:
-        try:
-            with self.open() as stream:
-                data = bytearray(stream.read(_CHUNK_BYTES))
-                check_opening(bytes(data), self.name, limits)
-                # A pipe in a folder has no size to check beforehand.
-                while chunk := stream.read(_CHUNK_BYTES):
-                    data += chunk
-                    limits.check("unzipped_bytes", len(data), self.name, "the size in bytes")
-            return bytes(data)
-        except OSError as error:
-            raise unopened(self.name, error) from None
-        except _ZIP_FAULTS as error:
-            raise _damaged(self.name, error) from None
+        with _reading(self.name), self.open() as stream:
+            data = bytearray(stream.read(_CHUNK_BYTES))
+            check_opening(bytes(data), self.name, limits)
+            # A pipe in a folder has no size to check beforehand.
+            while chunk := stream.read(_CHUNK_BYTES):
+                data += chunk
+                limits.check("unzipped_bytes", len(data), self.name, "the size in bytes")
+        return bytes(data)
 
 
 @contextmanager
 def prediction_files(path: Path, name: str, limits: PredictionLimits) -> Iterator[list[PredictionFile]]:
     """The candidates under `path`, in a fixed order. A zip is known by its content, since uploads lose their names."""
-    try:
-        if path.is_dir():
-            files, open_zip = _in_folder(path, name, limits), None
-        else:
-            open_file = _opener(path, name, limits)
-            with open_file() as stream:
-                open_zip = open_file if stream.read(4) in _ZIP_STARTS else None
-            files = [PredictionFile(name, "", open_file)]
-    except OSError as error:
-        raise unopened(name, error) from None
-    if open_zip is None:
+    with ExitStack() as opened:
+        with _reading(name):
+            files = _in_folder(path, name, limits) if path.is_dir() else _in_file(path, name, limits, opened)
         yield files
-        return
-    with open_zip() as stream:
-        try:
-            archive = zipfile.ZipFile(stream)
-        except (OSError, *_ZIP_FAULTS) as error:
-            raise _damaged(name, error) from None
-        with archive:
-            yield _in_zip(archive, name, limits)
+
+
+def _in_file(path: Path, name: str, limits: PredictionLimits, opened: ExitStack) -> list[PredictionFile]:
+    file = PredictionFile(name, "", _opener(path, name, limits))
+    stream = opened.enter_context(file.open())
+    return _in_zip(zipfile.ZipFile(stream), name, limits) if stream.read(4) in _ZIP_STARTS else [file]
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -121,10 +106,8 @@ def _in_folder(root: Path, name: str, limits: PredictionLimits) -> list[Predicti
         children[:] = sorted(child for child in children if not _is_hidden(child))
         for path in (Path(folder, base) for base in sorted(names) if _is_candidate(PurePosixPath(base))):
             shown = str(Path(name, path.relative_to(root)))
-            try:
+            with _reading(shown):
                 size += path.stat().st_size
-            except OSError as error:
-                raise unopened(shown, error) from None
             files.append(PredictionFile(shown, path.name, partial(_open, path)))
             limits.check("files", len(files), name, "the number of files")
             limits.check("unzipped_bytes", size, name, "the size in bytes")
@@ -158,5 +141,11 @@ def unopened(name: str, error: OSError) -> ToolproofError:
     )
 
 
-def _damaged(name: str, error: Exception) -> ToolproofError:
-    return ToolproofError(f"{name}: the zip is damaged ({error}). Zip the predictions again.")
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise unopened(name, error) from None
+    except _ZIP_FAULTS as error:
+        raise ToolproofError(f"{name}: the zip is damaged ({error}). Zip the predictions again.") from None
