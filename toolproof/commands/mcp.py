@@ -27,12 +27,12 @@ def mcp(
         raise ToolproofError("--collection goes with --capability 1 only.")
     opened = toolproof.open_suite(suite)
     chosen = _choose_domain(domain, opened.manifest.domains)
-    offer = DomainOffer(opened, capability, chosen, collection)
+    session = SoleSession(DomainOffer(opened, capability, chosen, collection))
 
     from toolproof_capabilities.episodes.mcp_server import serve_stdio
 
     with suppress(KeyboardInterrupt):
-        serve_stdio(SoleSession(offer))
+        serve_stdio(session.tools, session.call)
 
 
 def _choose_domain(name: str | None, domains: list[str]) -> str:

@@ -54,7 +54,7 @@ def service_of(suite: Suite, uuid: str) -> FastAPI:
 
     @app.post("/mcp")
     async def mcp(request: Request) -> Response:
-        return McpResponse(episode, await read_message(request, bodies))
+        return McpResponse(episode.tools, episode.call, await read_message(request, bodies))
 
     @app.get("/tools")
     async def tools() -> Response:

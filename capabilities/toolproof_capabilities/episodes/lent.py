@@ -33,18 +33,6 @@ class Loan:
         return {"uuid": self.uuid, "messages": self.messages, "tools": [tool.model_dump() for tool in self.tools]}
 
 
-class _LoanSession:
-    def __init__(self, loan: Loan, shortlist: Callable[[], list[Tool]] | None = None) -> None:
-        self._loan = loan
-        self._shortlist = shortlist
-
-    async def tools(self) -> list[Tool]:
-        return await run_in_threadpool(self._shortlist) if self._shortlist else self._loan.tools
-
-    async def call(self, name: str, arguments: Json) -> dict[str, Json]:
-        return await run_in_threadpool(self._loan.call, name, arguments)
-
-
 class LentEpisodes:
     """The episodes on loan, and the application that serves them at `url`, under the paths of a full server."""
 
@@ -80,8 +68,8 @@ class LentEpisodes:
         return JsonResponse({"id": episode_id} | self._find(episode_id).record())
 
     async def _call(self, episode_id: str, request: Request) -> Response:
-        session = _LoanSession(self._find(episode_id))
-        return JsonResponse(await session.call(*await read_call(request, self._bodies)))
+        loan = self._find(episode_id)
+        return JsonResponse(await run_in_threadpool(loan.call, *await read_call(request, self._bodies)))
 
     async def _usage(self, episode_id: str, request: Request) -> Response:
         try:
@@ -92,8 +80,11 @@ class LentEpisodes:
 
     async def _mcp(self, episode_id: str, request: Request, shortlist: ShortlistSize = None) -> Response:
         loan = self._find(episode_id)
-        choose = partial(self._shortlister, loan.tools, loan.messages, shortlist) if shortlist else None
-        return McpResponse(_LoanSession(loan, choose), await read_message(request, self._bodies))
+        choose = partial(self._shortlister, loan.tools, loan.messages, shortlist) if shortlist else loan.tools.copy
+        message = await read_message(request, self._bodies)
+        return McpResponse(
+            lambda: run_in_threadpool(choose), lambda *call: run_in_threadpool(loan.call, *call), message
+        )
 
     def _find(self, episode_id: str) -> Loan:
         if loan := self._loans.get(episode_id):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -32,18 +32,6 @@ _EPISODE_BYTES = 32 * 1024
 _CALL_BYTES = 4 * 1024
 
 
-@dataclass(frozen=True)
-class CallOutcome:
-    """What a call gave: an output, or the agent's mistake."""
-
-    output: Json = None
-    error: ToolError | None = None
-
-    def record(self) -> dict[str, Json]:
-        """`{result}` or `{error}`."""
-        return {"result": self.output} if self.error is None else {"error": self.error.record()}
-
-
 class _Kept(NamedTuple):
     """An open episode as this worker last left it. Another may have moved it on since."""
 
@@ -61,7 +49,7 @@ class LiveEpisodes:
         self.suite = suite
         self.workload = workload
         self._shortlister = shortlister
-        self._store = store
+        self.store = store
         self._scorer = scorer
         self._cache: LRUCache[str, _Kept] = LRUCache(CACHE_BYTES, getsizeof=lambda kept: kept.weight)
         self._cache_lock = threading.Lock()
@@ -81,32 +69,20 @@ class LiveEpisodes:
     async def restart(self, episode_id: str, uuid: str) -> None:
         """Open an episode under an id of the caller's making, in place of any that has it."""
         async with self._turn(episode_id):
-            await self.workload.calls.run(lambda: self._store.create(uuid, in_place_of=episode_id))
-
-    async def discard(self, episode_id: str) -> None:
-        """Forget an episode that will get no answer."""
-        await self.workload.calls.run(self._store.discard, episode_id)
-
-    async def find(self, episode_id: str) -> StoredEpisode | None:
-        """An episode's task and number of calls, or None if there is no such episode."""
-        return await self.workload.calls.run(self._store.find, episode_id)
-
-    async def require(self, episode_id: str) -> None:
-        """Refuse an id that no episode has."""
-        await self.workload.calls.run(self._store.read, episode_id)
+            await self.workload.calls.run(lambda: self.store.create(uuid, in_place_of=episode_id))
 
     async def tools(self, episode_id: str, shortlist: int | None = None) -> list[Tool]:
         """The tools of an episode's task, or a shortlist of so many."""
         return await self.workload.calls.run(
-            lambda: self._tools(self._task(self._store.read(episode_id).uuid), shortlist)
+            lambda: self._tools(self._task(self.store.read(episode_id).uuid), shortlist)
         )
 
     async def describe(self, episode_id: str, shortlist: int | None = None) -> dict[str, Json]:
         """What `start` gave, with the calls so far and the answer, if any."""
         return await self.workload.calls.run(self._describe, episode_id, shortlist)
 
-    async def call(self, episode_id: str, name: str, arguments: Json, domain: str | None = None) -> CallOutcome:
-        """Run and record a call. With `domain`, the episode must be of that domain."""
+    async def call(self, episode_id: str, name: str, arguments: Json, domain: str | None = None) -> dict[str, Json]:
+        """Run and record a call: `{result}` or `{error}`. With `domain`, the episode must be of that domain."""
         async with self._turn(episode_id):
             return await self.workload.calls.run(self._call, episode_id, name, arguments, domain)
 
@@ -130,7 +106,7 @@ class LiveEpisodes:
 
     async def report_usage(self, episode_id: str, model: str | None, usage: Usage) -> None:
         """Count a reply of the agent's model."""
-        if not await self.workload.calls.run(lambda: self._store.add_usage(self._store.read(episode_id), model, usage)):
+        if not await self.workload.calls.run(lambda: self.store.add_usage(self.store.read(episode_id), model, usage)):
             raise _ended()
 
     def _turn(self, episode_id: str) -> asyncio.Lock:
@@ -141,7 +117,7 @@ class LiveEpisodes:
         task = self._task(uuid)
         episode = open_episode(self.suite, task)
         opening = self._opening(episode, shortlist)
-        stored = self._store.create(uuid)
+        stored = self.store.create(uuid)
         self._keep(stored, episode)
         return {"id": stored.id} | opening
 
@@ -152,13 +128,12 @@ class LiveEpisodes:
         result = episode.call(name, arguments)
         if result.error is not None:
             raise HttpError.from_tool(result.error)
-        output = result.output
-        stored = self._store.create(uuid, episode.calls)
+        stored = self.store.create(uuid, episode.calls)
         self._keep(stored, episode)
-        return stored.id, output
+        return stored.id, result.output
 
     def _describe(self, episode_id: str, shortlist: int | None) -> dict[str, Json]:
-        stored = self._store.read(episode_id)
+        stored = self.store.read(episode_id)
         episode = self._take(stored)
         calls = [call.record() for call in episode.calls]
         opening = self._opening(episode, shortlist)
@@ -166,7 +141,7 @@ class LiveEpisodes:
         self._keep(stored, episode)
         return described
 
-    def _call(self, episode_id: str, name: str, arguments: Json, domain: str | None) -> CallOutcome:
+    def _call(self, episode_id: str, name: str, arguments: Json, domain: str | None) -> dict[str, Json]:
         # The store refuses a call that follows an old state, so the state in the cache is tried without a read.
         if kept := self._pop(episode_id):
             task = kept.episode.task
@@ -175,7 +150,7 @@ class LiveEpisodes:
                 return outcome
         # A conflict means that another worker's call was stored, and only so many are, so the loop ends.
         while True:
-            stored = self._store.read(episode_id)
+            stored = self.store.read(episode_id)
             if stored.answer is not None:
                 raise _ended()
             task = self._task(stored.uuid)
@@ -183,19 +158,18 @@ class LiveEpisodes:
                 _check_domain(task, domain)
             # Calls past the limit fail but are recorded, since a policy covers failed calls too. Not for ever, though.
             if stored.call_count >= 2 * (limit := self._limit(task)):
-                return CallOutcome(
-                    error=ToolError("limit", f"The limit of {limit} calls is reached. Give your answer.")
-                )
+                error = ToolError("limit", f"The limit of {limit} calls is reached. Give your answer.")
+                return {"error": error.record()}
             if outcome := self._call_after(stored, self._take(stored), name, arguments):
                 return outcome
 
     def _call_after(
         self, stored: StoredEpisode, episode: RunningEpisode, name: str, arguments: Json
-    ) -> CallOutcome | None:
+    ) -> dict[str, Json] | None:
         """Run and record the call that follows this state. None if the episode is no longer in it."""
         result = episode.call(name, arguments)
-        outcome = CallOutcome(result.output, result.error)
-        if not self._store.append(stored, result.call):
+        outcome = result.record()
+        if not self.store.append(stored, result.call):
             return None
         # To name the nearest tools, its toolbox has listed them all.
         if result.error is None or result.error.code != "unknown_tool":
@@ -208,10 +182,10 @@ class LiveEpisodes:
     def _end(self, episode_id: str, answer: str, outage: str | None, trial: int) -> dict[str, Json]:
         with self._cache_lock:
             kept = self._cache.get(episode_id)
-        stored = kept.stored if kept else self._store.read(episode_id)
+        stored = kept.stored if kept else self.store.read(episode_id)
         while stored.answer is None:
-            self._store.end(stored, answer, outage)
-            stored = self._store.read(episode_id)
+            self.store.end(stored, answer, outage)
+            stored = self.store.read(episode_id)
         if (stored.answer, stored.outage) != (answer, outage):
             raise _ended()
         task = self._task(stored.uuid)
@@ -248,7 +222,7 @@ class LiveEpisodes:
         if kept and (kept.stored.started_at, kept.stored.call_count) == (stored.started_at, stored.call_count):
             return kept.episode
         task = self._task(stored.uuid)
-        return open_episode(self.suite, task, self._store.calls(stored))
+        return open_episode(self.suite, task, self.store.calls(stored))
 
     def _keep(self, stored: StoredEpisode, episode: RunningEpisode) -> None:
         weight = _EPISODE_BYTES + _CALL_BYTES * len(episode.calls) + episode.sent_bytes

@@ -17,7 +17,7 @@ from toolproof_apis.http.web import BodyLimits, HttpError, json_bytes, read_json
 from toolproof_apis.tools.tool import Json
 
 if TYPE_CHECKING:
-    from toolproof_capabilities.episodes.mcp_server import Session
+    from toolproof_capabilities.episodes.mcp_server import CallTool, ListTools
 
 
 @cache
@@ -42,9 +42,9 @@ async def read_message(request: Request, limits: BodyLimits) -> Json:
 class McpResponse(Response):
     """The SDK's answer to a message that has been read and checked, with any further headers."""
 
-    def __init__(self, session: Session, message: Json, headers: dict[str, str] | None = None) -> None:
+    def __init__(self, tools: ListTools, call: CallTool, message: Json, headers: dict[str, str] | None = None) -> None:
         super().__init__()
-        self._session = session
+        self._tools, self._call = tools, call
         self._message = json_bytes(message)
         self._added = headers or {}
 
@@ -66,4 +66,4 @@ class McpResponse(Response):
 
         scope = dict(scope)
         MutableHeaders(scope=scope)["content-length"] = str(len(self._message))
-        await serve_request(self._session, len(self._message), scope, receive_again, send_with_headers)
+        await serve_request(self._tools, self._call, len(self._message), scope, receive_again, send_with_headers)

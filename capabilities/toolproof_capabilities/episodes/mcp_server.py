@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from typing import Any, Protocol
+from typing import Any
 
 import anyio
 from mcp import MCPError, types
@@ -18,26 +19,21 @@ from toolproof_apis.tools.tool import Json, Tool
 _VERSION = version("toolproof")
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
-
-class Session(Protocol):
-    """The tools that one client has."""
-
-    async def tools(self) -> list[Tool]: ...
-
-    async def call(self, name: str, arguments: dict[str, Json]) -> dict[str, Json]:
-        """`{result}`, or `{error}` for the agent's mistake. The SDK checks neither names nor arguments."""
+ListTools = Callable[[], Awaitable[list[Tool]]]
+CallTool = Callable[[str, dict[str, Json]], Awaitable[dict[str, Json]]]
+"""Gives `{result}`, or `{error}` for the agent's mistake. The SDK checks neither names nor arguments."""
 
 
-def make_server(session: Session) -> Server[Any]:
+def make_server(tools: ListTools, call: CallTool) -> Server[Any]:
     """An agent's mistake is a result, which the model reads. Anything else is an error of the protocol."""
 
     async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         # One page, since some clients never ask for a second.
-        return types.ListToolsResult(tools=[_listed(tool) for tool in await session.tools()])
+        return types.ListToolsResult(tools=[_listed(tool) for tool in await tools()])
 
     async def call_tool(_: ServerRequestContext[Any], params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            record = await session.call(params.name, params.arguments or {})
+            record = await call(params.name, params.arguments or {})
         except HttpError as error:
             raise MCPError(types.INVALID_REQUEST, error.message, {"code": error.code}) from None
         failed = "error" in record
@@ -54,21 +50,23 @@ def make_server(session: Session) -> Server[Any]:
     )
 
 
-def serve_stdio(session: Session) -> None:
+def serve_stdio(tools: ListTools, call: CallTool) -> None:
     """Serve one client on standard input and output, until it closes them."""
 
     async def serve() -> None:
-        server = make_server(session)
+        server = make_server(tools, call)
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
     anyio.run(serve)
 
 
-async def serve_request(session: Session, size: int, scope: Scope, receive: Receive, send: Send) -> None:
+async def serve_request(
+    tools: ListTools, call: CallTool, size: int, scope: Scope, receive: Receive, send: Send
+) -> None:
     """Answer one request of streamable HTTP, whose body has at most `size` bytes. Nothing is kept for the next."""
     transport = StreamableHTTPSessionManager(
-        make_server(session), json_response=True, stateless=True, max_request_body_size=size
+        make_server(tools, call), json_response=True, stateless=True, max_request_body_size=size
     )
     async with transport.run():
         await transport.handle_request(scope, receive, send)

@@ -20,8 +20,8 @@ from toolproof_apis.http.web import (
 )
 from toolproof_apis.http.workload import Workload
 from toolproof_apis.tools.collection import GET_DATA
-from toolproof_apis.tools.tool import Collection, Json
-from toolproof_capabilities.episodes.live import CallOutcome, LiveEpisodes
+from toolproof_apis.tools.tool import Collection, Json, ToolError
+from toolproof_capabilities.episodes.live import LiveEpisodes
 from toolproof_capabilities.predictions.prediction import Usage
 from toolproof_capabilities.suite.selecting import MOST_TRAIN_TASKS
 from toolproof_capabilities.suite.suite import Suite
@@ -147,7 +147,7 @@ def episode_router(episodes: LiveEpisodes, bodies: BodyLimits) -> APIRouter:
     async def call(episode_id: str, request: Request) -> JsonResponse:
         """Call a tool: `{result}`, or `{error}` with the status 200 when the mistake is the agent's."""
         name, arguments = await read_call(request, bodies)
-        return JsonResponse((await episodes.call(episode_id, name, arguments)).record())
+        return JsonResponse(await episodes.call(episode_id, name, arguments))
 
     @router.post("/{episode_id}/answer", openapi_extra=_takes(_Answer))
     async def answer(episode_id: str, request: Request) -> JsonResponse:
@@ -252,7 +252,7 @@ def _task_to_open(name: str, arguments: Json) -> str:
     return str(arguments["tool_universe_id"])
 
 
-def _bare(outcome: CallOutcome, headers: dict[str, str] | None = None) -> JsonResponse:
-    if outcome.error is not None:
-        raise HttpError.from_tool(outcome.error)
-    return JsonResponse(outcome.output, headers=headers)
+def _bare(outcome: dict[str, Json], headers: dict[str, str] | None = None) -> JsonResponse:
+    if "error" in outcome:
+        raise HttpError.from_tool(ToolError(**outcome["error"]))
+    return JsonResponse(outcome["result"], headers=headers)

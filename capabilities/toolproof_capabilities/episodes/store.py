@@ -9,9 +9,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
-from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -171,21 +170,18 @@ class EpisodeStore:
 
     def find(self, episode_id: str) -> StoredEpisode | None:
         """An episode's present state, or None if there is no such episode."""
-        rows: Sequence[Sequence[Any]] = ()
-        if _ID.fullmatch(episode_id):
-            with transaction(self._engine) as store:
-                key = {"episode": episode_id, "digest": self._digest, "now": self._clock()}
-                rows = store.run(_READ, key).fetchall()
+        if not _ID.fullmatch(episode_id):
+            return None
+        with transaction(self._engine) as store:
+            rows = store.run(_READ, {"episode": episode_id, "digest": self._digest, "now": self._clock()}).fetchall()
         if not rows:
             return None
         row = SimpleNamespace(**dict(zip(_COLUMNS, rows[0], strict=True)))
+        stored = StoredEpisode(row.id, row.task_uuid, row.call_count, row.started_at)
         if row.ended_at is None:
-            return StoredEpisode(row.id, row.task_uuid, row.call_count, row.started_at)
-        return StoredEpisode(
-            row.id,
-            row.task_uuid,
-            row.call_count,
-            row.started_at,
+            return stored
+        return replace(
+            stored,
             answer=json.loads(row.answer),
             seconds=max(0.0, row.ended_at - row.started_at),
             outage=json.loads(row.outage or "null"),
