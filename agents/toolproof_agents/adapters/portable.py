@@ -7,6 +7,7 @@ import reprlib
 
 import orjson
 
+from toolproof_apis.query.outputs import depth_of
 from toolproof_apis.tools.tool import Json
 
 MAX_DEPTH = 8
@@ -35,7 +36,7 @@ def portable_arguments(arguments: object) -> Json:
         return {}
     if not isinstance(parsed, dict):
         return "not an object: " + text
-    return parsed if _within(parsed, MAX_DEPTH) else "nested too deeply: " + text
+    return parsed if depth_of(parsed) <= MAX_DEPTH else "nested too deeply: " + text
 
 
 def _plain(value: object) -> Json:
@@ -44,10 +45,3 @@ def _plain(value: object) -> Json:
         if hasattr(value, method):
             return getattr(value, method)()
     raise TypeError(type(value).__name__)
-
-
-def _within(value: Json, depth: int) -> bool:
-    if not isinstance(value, dict | list):
-        return True
-    items = value.values() if isinstance(value, dict) else value
-    return depth > 0 and all(_within(item, depth - 1) for item in items)

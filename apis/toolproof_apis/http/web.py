@@ -11,6 +11,7 @@ import orjson
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
+from toolproof_apis.query.outputs import depth_of
 from toolproof_apis.tools.tool import Json, Tool, ToolError
 
 EPISODE_HEADER = "X-Episode-Id"
@@ -27,7 +28,9 @@ class JsonResponse(JSONResponse):
 class HttpError(Exception):
     """A refused request. It is answered as `{error: {code, message}}`."""
 
-    def __init__(self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None, **details: Json) -> None:
+    def __init__(
+        self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None, **details: Json
+    ) -> None:
         super().__init__(message)
         self.status = status
         self.code = code
@@ -81,7 +84,8 @@ async def read_json(request: Request, limits: BodyLimits) -> Json:
     try:
         # The standard parser keeps large integers exact, where orjson would round them.
         value = json.loads(body.strip() or b"{}")
-        _check_depth(value, limits)
+        if depth_of(value) > limits.depth:
+            raise _too_deep(limits)
         # It also lets through NaN, infinities and halves of surrogate pairs, which no prediction file could hold.
         json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except RecursionError:
@@ -120,18 +124,6 @@ async def _read_body(request: Request, limit: int) -> bytearray:
     except ClientDisconnect:
         raise HttpError(400, "incomplete_body", "The connection closed before the body ended.") from None
     return body
-
-
-def _check_depth(value: Json, limits: BodyLimits) -> None:
-    level = [value]
-    for _ in range(limits.depth + 1):
-        containers = [
-            item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)
-        ]
-        if not containers:
-            return
-        level = [item for container in containers for item in container]
-    raise _too_deep(limits)
 
 
 def _too_deep(limits: BodyLimits) -> HttpError:

@@ -41,6 +41,15 @@ def leaves(output: Json) -> Iterator[Json]:
             yield item
 
 
+def depth_of(value: Json) -> int:
+    """How deep lists and objects nest; 0 for a plain value."""
+    depth, level = 0, [value] if isinstance(value, dict | list) else []
+    while level:
+        items = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        depth, level = depth + 1, [item for item in items if isinstance(item, (dict, list))]
+    return depth
+
+
 def _columns(output: Json) -> list[list[Json]]:
     if not isinstance(output, dict):
         return [output if isinstance(output, list) else [output]]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from toolproof_apis.query.outputs import depth_of
 from toolproof_apis.tools.tool import Json
 from toolproof_capabilities.predictions.limits import PredictionLimits
 from toolproof_databases.errors import ToolproofError
@@ -80,21 +81,13 @@ def _parse(text: str | bytes, name: str, limits: PredictionLimits) -> Json:
         value = json.loads(text, parse_int=_integer)
     except RecursionError:
         raise limits.error("json_depth", name, _DEPTH) from None
-    limits.check("json_depth", _depth(value), name, _DEPTH)
+    limits.check("json_depth", depth_of(value), name, _DEPTH)
     return value
 
 
 def _integer(digits: str) -> int | float:
     """Python refuses to read very long integers, and stores refuse those beyond 64 bits."""
     return int(digits) if len(digits) <= 20 and abs(int(digits)) < 2**63 else float(digits)
-
-
-def _depth(value: Json) -> int:
-    depth, level = 0, [value] if isinstance(value, dict | list) else []
-    while level:
-        items = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
-        depth, level = depth + 1, [item for item in items if isinstance(item, (dict, list))]
-    return depth
 
 
 def _cause(error: json.JSONDecodeError) -> str:
