@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from contextlib import closing
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
@@ -39,7 +39,8 @@ class Importer:
         self._tools, self._source = tools, source
         self._refused = [question for question in questions if question.refuse]
         self._documented = [question for question in questions if question.document]
-        with closing(QueryRunner(tools.domain, source)) as data:
+        with ExitStack() as opened:
+            data = QueryRunner(tools.domain, source, opened)
             questions = [data.dated(question) for question in questions if question.sql]
             self._conversion, self._columns = Conversion(tools, data, limits), data.columns
             _show_in_tables(tools.domain, self._conversion.columns_used(questions))

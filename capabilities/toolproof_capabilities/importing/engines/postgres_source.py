@@ -31,9 +31,8 @@ _SET = text("SELECT set_config(:name, :value, true)")
 class PostgresSource:
     """One read-only transaction, in which bare names mean the tables of the schemas that were read."""
 
-    def __init__(self, source: Source) -> None:
-        self._stack = ExitStack()
-        self._connection = connection = self._stack.enter_context(connected(source.location))
+    def __init__(self, source: Source, opened: ExitStack) -> None:
+        self._connection = connection = opened.enter_context(connected(source.location))
         schemas = connection.scalars(text("SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_' ORDER BY 1"))
         chosen = [name for name in schemas if any(matches(pattern, name) for pattern in source.options.schemas)]
         path = [*map(connection.dialect.identifier_preparer.quote, chosen), connection.scalar(text("SHOW search_path"))]
@@ -62,10 +61,6 @@ class PostgresSource:
             [_amount(cell) if money and cell else cell for cell, money in zip(cells, is_money, strict=True)]
             for cells in (plain_values(row, Counter()) for row in rows)
         ]
-
-    def close(self) -> None:
-        """End the transaction."""
-        self._stack.close()
 
 
 def _amount(money: str) -> float:

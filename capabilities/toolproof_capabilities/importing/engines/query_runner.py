@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -40,20 +41,20 @@ _DIALECTS = {
 
 
 class QueryRunner:
-    """One domain, and the source that it was read from."""
+    """One domain, and the source that it was read from, which stays open until `opened` closes."""
 
-    def __init__(self, domain: Domain, source: Source) -> None:
+    def __init__(self, domain: Domain, source: Source, opened: ExitStack) -> None:
         self._source, self._now = source, source.options.now
         scheme = source.location.partition("://")[0].partition("+")[0]
         self._dialect = "sqlite" if source.reader == "sqlite" else _DIALECTS.get(scheme, "duckdb")
         self._original: SqliteSource | None = None
         self._server = None
         if self._dialect == "sqlite":
-            self._original = SqliteSource(Path(source.location), domain.description, source.options.encoding)
+            self._original = SqliteSource(Path(source.location), domain.description, source.options.encoding, opened)
         elif self._dialect == "postgres":
             from toolproof_capabilities.importing.engines.postgres_source import PostgresSource
 
-            self._server = PostgresSource(source)
+            self._server = PostgresSource(source, opened)
         self.columns = Columns(domain, self._original.numeric if self._original else ())
         self.translate = partial(translate, columns=self.columns, dialect=self._dialect)
         self._parser = Parser(domain.description, self._dialect, self._view)
@@ -110,9 +111,3 @@ class QueryRunner:
         served = self._server.rows(sql) if self._server else None
         filtered = any(self.columns.description.table(table.name).where for table in query.find_all(exp.Table))
         return self.rows(query), None if filtered or self._source.options.max_rows else served
-
-    def close(self) -> None:
-        """Let go of the source."""
-        for engine in (self._original, self._server):
-            if engine:
-                engine.close()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import time
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -27,10 +28,11 @@ _LONGEST_VALUE = 10_000_000
 
 
 class SqliteSource:
-    """An open SQLite file."""
+    """An SQLite file, open until `opened` closes."""
 
-    def __init__(self, file: Path, description: Description, encoding: str | None) -> None:
+    def __init__(self, file: Path, description: Description, encoding: str | None, opened: ExitStack) -> None:
         self._database = sqlite3.connect(read_only_uri(file), uri=True, isolation_level=None)
+        opened.callback(self._database.close)
         self._database.text_factory = partial(cell_text, encoding, [])
         self._database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
         self._seconds = QueryLimits.from_environment().seconds
@@ -60,10 +62,6 @@ class SqliteSource:
         if len(rows) > MOST_ROWS:
             raise Drop(OVER_LIMITS)
         return [list(row) for row in rows]
-
-    def close(self) -> None:
-        """Let go of the file."""
-        self._database.close()
 
     def _authorize(self, action: int, table: str | None, column: str | None, *_where: str | None) -> int:
         if action == sqlite3.SQLITE_READ and column:
