@@ -276,3 +276,16 @@ def test_how_test_jobs_turn_out_does_not_change_which_domain_gets_a_dev_job(suit
         dealing.note("b", {test: outcome})
         hands.append(dealing.deal([dev]))
     assert hands[0] == hands[1] == {"a": [dev]}
+
+
+def test_mcp_does_not_call_the_tools_that_write_read_only(suite, tmp_path):
+    async def listed(url):
+        async with Client(url) as client:
+            return (await client.list_tools()).tools
+
+    (task,) = jobs(suite, kinds=["casework"], limit=1)
+    with serve_in_thread(suite, tmp_path) as server:
+        episode = server.client.post("/api/episodes", json={"uuid": task.uuid}).json()
+        tools = asyncio.run(listed(f"{server.url}/mcp/episodes/{episode['id']}"))
+    writing = {tool.name for tool in tools if not tool.annotations.read_only_hint}
+    assert writing == {"create_entries", "update_entries", "cancel_entries"}

@@ -15,9 +15,10 @@ from starlette.types import Receive, Scope, Send
 
 from toolproof_apis.http.web import HttpError, json_bytes
 from toolproof_apis.tools.tool import Json, Tool
+from toolproof_capabilities.families.registry import KINDS
 
 _VERSION = version("toolproof")
-_READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_WRITES = {name for kind in KINDS.values() for name in kind.writes}
 
 ListTools = Callable[[], Awaitable[list[Tool]]]
 CallTool = Callable[[str, dict[str, Json]], Awaitable[dict[str, Json]]]
@@ -73,6 +74,5 @@ async def serve_request(
 
 
 def _listed(tool: Tool) -> types.Tool:
-    return types.Tool(
-        name=tool.name, description=tool.description, input_schema=tool.parameters, annotations=_READ_ONLY
-    )
+    hints = types.ToolAnnotations(read_only_hint=tool.name not in _WRITES, open_world_hint=False)
+    return types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters, annotations=hints)

@@ -9,7 +9,7 @@ from random import Random
 from toolproof_capabilities.families.jobs import prompts
 from toolproof_capabilities.families.jobs.casework import drawing as casework
 from toolproof_capabilities.families.jobs.casework.key import CaseworkKey
-from toolproof_capabilities.families.jobs.casework.ledger import Office
+from toolproof_capabilities.families.jobs.casework.ledger import CANCEL, CREATE, UPDATE, Office
 from toolproof_capabilities.families.jobs.inquiry import drawing as inquiry
 from toolproof_capabilities.families.jobs.inquiry.books import Books
 from toolproof_capabilities.families.jobs.inquiry.key import InquiryKey
@@ -59,6 +59,8 @@ class JobFamily(Family):
     """The rows that a sheet needs, level by level."""
     scenario: type[Scenario]
     key: type[Key]
+    writes: tuple[str, ...] = ()
+    """The names of its tools that change the world."""
 
 
 CAPABILITIES = {
@@ -91,6 +93,7 @@ KINDS = {
             records=casework.RECORDS,
             scenario=Office,
             key=CaseworkKey,
+            writes=(CREATE, UPDATE, CANCEL),
         ),
         JobFamily(
             name="inquiry",
