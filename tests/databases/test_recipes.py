@@ -267,14 +267,16 @@ def test_a_wide_frame_is_stored_as_numbered_tables(tmp_path):
     relation = Relation(column="land_id", table="lands", references="land_id")
     lands, towns = table("lands", "land_id", "name", "code", named_by="name"), table("towns", "town_id", "town", "land_id", relations=[relation])  # fmt: skip
     description = Description(name="places", tables=[lands, towns])
-    wide = pd.DataFrame({"town": ["Lima", "Arica", "Cusco", "Ys"], "land_id": ["Peru", "Chile", "Peru", None], "code": ["051", "056", "051", None]})  # fmt: skip
+    wide = pd.DataFrame({"town": ["Lima", "Arica", "Cusco", "Ys"], "land_id": ["Peru", "Chile; mainland", "Peru", None], "code": ["051", "056", "051", None]})  # fmt: skip
     folder = tmp_path / "name=[1]"
     folder.mkdir()
-    store(normalised({"lands": wide, "towns": wide}, description), description, folder)
-    assert read_parquet(folder, lands) == [(1, "Chile", "056"), (2, "Peru", "051")]
+    store(normalised({"towns": wide}, description), description, folder)
+    assert read_parquet(folder, lands) == [(1, "Chile, mainland", "056"), (2, "Peru", "051")]
     assert [land for _, _, land in read_parquet(folder, towns)] == [2, 1, 2, None]
     with pytest.raises(ValueError, match="lands: rows with one key differ"):
         normalised({"lands": wide.assign(code=wide.town)}, description)
+    with pytest.raises(ValueError, match="lands: the script gives no frame"):
+        normalised({"towns": wide.drop(columns="code")}, description)
 
 
 def test_the_credits_are_current():

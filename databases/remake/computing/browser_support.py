@@ -29,7 +29,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     dates = {key: dict(zip(own.version, own.released, strict=True)) for key, own in releases.groupby("agent")}
     features = pd.DataFrame(data["data"].values()).assign(slug=list(data["data"]))
     features = features.assign(
-        feature_id=features.title.str.replace(";", ","),
+        feature_id=features.title,
         standing=features.status.map(data["statuses"]),
         full_support=features.usage_perc_y,
         partial_support=features.usage_perc_a,
@@ -48,12 +48,10 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
                     len(years),
                 )
             )
-    topics = pairs(features, "feature_id", topic_id="categories")
     return {
         "browsers": browsers,
         "releases": releases,
         "features": features,
-        "topics": topics,
-        "feature_topics": topics,
+        "feature_topics": pairs(features, "feature_id", topic_id="categories"),
         "support": pd.DataFrame(support, columns=["feature_id", "browser_id", "level", "since", "supporting_releases"]),
     }

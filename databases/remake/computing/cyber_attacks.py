@@ -22,11 +22,9 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         techniques.is_subtechnique, parents + ": " + techniques.name
     )
     groups = current("groups-campaigns", "group_id").query("stix_type == 'intrusion-set'")
-    programs, mitigations, links = (
-        current("software", "program_id"),
-        current("mitigations", "mitigation_id"),
-        current("relationships", "link_id"),
-    )
+    programs = current("software", "program_id")
+    mitigations = current("mitigations", "mitigation_id")
+    links = current("relationships", "link_id")
     links["technique_id"] = look_up(links.target_ref, techniques, "stix_id", "name")
 
     def linked(sources: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -35,7 +33,6 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     tactics = pairs(techniques, "technique_id", tactic_id="tactics")
     tactics["tactic_id"] = tactics.tactic_id.str.replace("-", " ")
     return {
-        "tactics": tactics,
         "techniques": techniques.assign(
             narrow=techniques.is_subtechnique,
             platforms=techniques.platforms.str.len(),

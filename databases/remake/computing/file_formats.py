@@ -23,15 +23,9 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         file_names=rows.filenames.str.len().fillna(0),
         main_extension=rows.extensions.str[0],
     )
-    extensions, interpreters = (
-        pairs(rows, "language_id", extension_id="extensions"),
-        pairs(rows, "language_id", interpreter_id="interpreters"),
-    )
-    extensions["extension_id"] = extensions.extension_id.str.lower()
+    extensions = pairs(rows, "language_id", extension_id="extensions")
     return {
         "languages": languages,
-        "extensions": extensions,
-        "language_extensions": extensions,
-        "interpreters": interpreters,
-        "language_interpreters": interpreters,
+        "language_extensions": extensions.assign(extension_id=extensions.extension_id.str.lower()),
+        "language_interpreters": pairs(rows, "language_id", interpreter_id="interpreters"),
     }

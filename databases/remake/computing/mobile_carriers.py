@@ -36,12 +36,8 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
                         "login": bool(apn.findtext("username")),
                     }
                 )
-    frame = pd.DataFrame(operators).drop_duplicates("operator_id")
-    used = pd.DataFrame(networks)
     return {
-        "countries": frame,
-        "operators": frame,
-        "networks": used,
-        "operator_networks": used,
+        "operators": pd.DataFrame(operators).drop_duplicates("operator_id"),
+        "operator_networks": pd.DataFrame(networks),
         "access_points": pd.DataFrame(points),
     }

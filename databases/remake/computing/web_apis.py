@@ -42,12 +42,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     years = {
         f"{key}_year": look_up(frame[f"{key}_id"], releases, "release_id", "released").str[:4] for key in _BROWSERS
     }
-    return {
-        "browsers": releases,
-        "releases": releases,
-        "interfaces": pd.DataFrame(interfaces),
-        "members": frame.assign(**years),
-    }
+    return {"releases": releases, "interfaces": pd.DataFrame(interfaces), "members": frame.assign(**years)}
 
 
 def _facts(feature: dict[str, Any]) -> dict[str, str | None]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from remake.reading import frequent, pairs, read_r
+from remake.reading import commonest, frequent, pairs, read_r
 
 
 def read(package: Path) -> dict[str, pd.DataFrame]:
@@ -27,14 +27,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     )
     used = pairs(works, "artwork_id", material_id="parts")
     used["material_id"] = frequent(used.material_id.str.replace(r"^\d+ ", "", regex=True).str.strip(), 5)
-    artists = (
-        works.dropna(subset="medium")
-        .groupby("artist_id", as_index=False)
-        .agg(usual_medium=("medium", lambda media: media.mode().iloc[0]))
-    )
-    artists = (
-        works.groupby("artist_id", as_index=False)
-        .agg(first_year=("year", "min"))
-        .merge(artists[artists.usual_medium.str.len() <= 40], how="left")
-    )
-    return {"artists": artists, "artworks": works, "materials": used, "artwork_materials": used}
+    usual = works.dropna(subset="medium").groupby("artist_id").medium.agg(commonest)
+    artists = works.groupby("artist_id").agg(first_year=("year", "min"))
+    artists = artists.assign(usual_medium=usual[usual.str.len() <= 40]).reset_index()
+    return {"artists": artists, "artworks": works, "artwork_materials": used}

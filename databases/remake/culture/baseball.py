@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import pandas as pd
 
+from remake.reading import read_csv, read_ourairports
 from toolproof_databases.recipes.frames import look_up, numbered
-from toolproof_databases.recipes.packages import read_csv
 
 FIRST, LAST = 2005, 2016
 _HANDS = {"L": "left", "R": "right"}
@@ -69,7 +69,7 @@ def _seasons(lahman: Path, name: str) -> pd.DataFrame:
 
 
 def _states(ourairports: Path) -> pd.DataFrame:
-    regions = read_csv(ourairports / "ourairports/data/regions.csv.gz")
+    regions = read_ourairports(ourairports, "regions")
     return numbered(regions[(regions.iso_country == "US") & (regions.local_code != "U-A")], "state_id", "name")
 
 

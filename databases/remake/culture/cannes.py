@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from remake.reading import cldr_names, pairs
-from toolproof_databases.recipes.packages import read_csv
+from remake.reading import cldr_names, pairs, read_csv
 
 
 def read(package: Path, cldr: Path) -> dict[str, pd.DataFrame]:
@@ -15,7 +14,7 @@ def read(package: Path, cldr: Path) -> dict[str, pd.DataFrame]:
     hours, minutes = (rows.run_time.str.extract(rf"(\d+){unit}")[0].astype(float).fillna(0) for unit in "hm")
     films = rows.assign(
         film_id=rows.index,
-        name=rows.title.str.replace(";", ","),
+        name=rows.title,
         festival_id=rows.year.astype(str),
         director_id=rows.director.mask(rows.director.str.contains(",")),
         runtime=(60 * hours + minutes).replace(0, None),
@@ -29,13 +28,9 @@ def read(package: Path, cldr: Path) -> dict[str, pd.DataFrame]:
         links = pairs(films, "film_id", **{key: kind})
         return links.assign(**{key: links[key].map(cldr_names(cldr, kind))})
 
-    countries, languages = named("territories", "country_id"), named("languages", "language_id")
     return {
-        "festivals": films[["festival_id"]],
         "directors": films.groupby("director_id", as_index=False).agg(debut=("year", "min")),
         "films": films,
-        "countries": countries,
-        "film_countries": countries,
-        "languages": languages,
-        "film_languages": languages,
+        "film_countries": named("territories", "country_id"),
+        "film_languages": named("languages", "language_id"),
     }

@@ -12,7 +12,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     moves, marks, parts = rows.moves_uci.str.split(), rows["flags"].fillna(""), rows.ocn1.str.split(".")
     squares = (r"(..)(..).?", r"\1-\2")
     rows = rows.assign(
-        name=rows.canonical_name.str.replace(";", ","),
+        name=rows.canonical_name,
         code=rows.ocn1,
         class_id=parts.str[0],
         opening_id=parts.str[:2].str.join("."),

@@ -48,7 +48,6 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     )
     clubs = sides.groupby(["club_id", "league_id"], as_index=False).agg(clean_sheets=("clean", "sum"))
     return {
-        "leagues": clubs,
         "clubs": clubs,
         "campaigns": seasons,
         "matches": matches.assign(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from remake.reading import frequent, pairs
 from toolproof_databases.recipes.frames import distinct, look_up
 from toolproof_databases.recipes.packages import read_sqlite
 
@@ -35,13 +36,8 @@ def read(bokeh: Path) -> dict[str, pd.DataFrame]:
     )
     tables = {"directors": directors, "films": films}
     for noun, column in {"actor": "Cast", "genre": "Genre", "studio": "Production"}.items():
-        tables[f"{noun}s"], tables[f"film_{noun}s"] = _listed(films, column, f"{noun}_id")
+        listed = pairs(films.assign(names=films[column].str.split(_SEPARATOR, regex=True)), "film_id", name="names")
+        listed = listed[listed.name != ""].drop_duplicates()
+        tables[f"{noun}s"] = distinct(frequent(listed.name, MIN_FILMS), f"{noun}_id")
+        tables[f"film_{noun}s"] = listed.merge(tables[f"{noun}s"])
     return tables
-
-
-def _listed(films: pd.DataFrame, column: str, key: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    pairs = films[["film_id"]].assign(name=films[column].str.split(_SEPARATOR, regex=True)).explode("name")
-    pairs = pairs[pairs.name.notna() & (pairs.name != "")].drop_duplicates()
-    pairs = pairs[pairs.name.map(pairs.name.value_counts()) >= MIN_FILMS]
-    names = distinct(pairs.name, key)
-    return names, pairs.merge(names)

@@ -29,13 +29,10 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         variable=rows.tags.notna(),
     )
     axes = pick(records(read_json(package / "data/axis-registry.json")), "tag", axis_id="name")
-    scripts = pairs(rows, "family_id", script_id="subsets")
     return {
-        "genres": families,
         "families": families,
         "styles": styles,
-        "scripts": scripts,
-        "family_scripts": scripts,
+        "family_scripts": pairs(rows, "family_id", script_id="subsets"),
         "axes": axes,
         "family_axes": pairs(rows, "family_id", tag="tags").merge(axes),
     }

@@ -46,5 +46,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
                     "bass": _NOTES[min(each["midi"]) % 12],
                 }
             )
-    frame = pd.DataFrame(chords)
-    return {"roots": frame, "qualities": frame, "chords": frame, "voicings": pd.DataFrame(voicings)}
+    return {"chords": pd.DataFrame(chords), "voicings": pd.DataFrame(voicings)}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
 
+from remake.reading import read_json
 from toolproof_databases.recipes.frames import look_up
 
 
@@ -43,7 +43,7 @@ def read(chinook: Path) -> dict[str, pd.DataFrame]:
 
 def _fixture(file: Path) -> dict[str, pd.DataFrame]:
     rows = defaultdict(list)
-    for record in json.loads(file.read_bytes()):
+    for record in read_json(file):
         model = record["model"].removeprefix("chinook.")
         rows[model].append({f"{model}_id": record["pk"], **record["fields"]})
     return {model: pd.DataFrame(records) for model, records in rows.items()}

@@ -72,7 +72,6 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         serial=games.serial.mask(games.serial.str.contains("[,?(]")),
     ).dropna(subset="publisher_id")
     return {
-        "consoles": games,
         "publishers": games.assign(debut=games.groupby("publisher_id").year.transform("min")),
         "games": games.assign(name=games.title.str.replace(r" [(~].*", "", regex=True)),
     }

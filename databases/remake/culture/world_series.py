@@ -37,11 +37,9 @@ def read(lahman: Path) -> dict[str, pd.DataFrame]:
         winning_league=series.lgIDwinner.map({"AL": "American League", "NL": "National League"}),
         games=series.wins + series.losses + series.ties,
     )
-    batting, pitching, fielding = (
-        _finals(lahman, "BattingPost"),
-        _finals(lahman, "PitchingPost"),
-        _finals(lahman, "FieldingPost"),
-    )
+    batting = _finals(lahman, "BattingPost")
+    pitching = _finals(lahman, "PitchingPost")
+    fielding = _finals(lahman, "FieldingPost")
     players = _players(lahman, pd.concat([batting.playerID, pitching.playerID]))
     teams = teams[["yearID", "teamID", "franchID"]].merge(franchises[["franchID", "franchise_id"]])
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from remake.reading import read_fields
+
 _NOUN_FIELDS = """
 general_concepts acts animals artifacts attributes body_parts cognition communication events feelings food groups
 locations motives natural_objects people phenomena plants possessions processes quantities relations shapes states
@@ -22,12 +24,12 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     folder = package / "usr/share/wordnet"
     counts = {
         (key.split("%")[0], key.split("%")[1][0], int(number)): int(count)
-        for key, number, count in _lines(folder / "cntlist.rev")
+        for key, number, count in read_fields(folder / "cntlist.rev")
     }
     rows = []
     for code, part in (("1", "noun"), ("2", "verb")):
-        synsets = {fields[0]: fields for fields in _lines(folder / f"data.{part}")}
-        for word, _, size, *rest in _lines(folder / f"index.{part}"):
+        synsets = {fields[0]: fields for fields in read_fields(folder / f"data.{part}", comment="|")}
+        for word, _, size, *rest in read_fields(folder / f"index.{part}", comment="|"):
             for number, offset in enumerate(rest[-int(size) :] if word.isalpha() and len(word) > 2 else (), 1):
                 fields = synsets[offset]
                 members = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
@@ -56,9 +58,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         broader=words.broader.str.replace("_", " "),
         synonym=words.synonym.str.replace("_", " "),
     )
-    return {"fields": senses, "words": words, "senses": senses}
-
-
-def _lines(file: Path) -> list[list[str]]:
-    """Each record's fields, up to its definition. The licence's lines start with a space."""
-    return [line.split("|")[0].split() for line in file.read_text(encoding="utf-8").splitlines() if line[0] != " "]
+    return {"words": words, "senses": senses}

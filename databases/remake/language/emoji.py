@@ -23,4 +23,4 @@ def read(package: Path, _unicode_notice: Path) -> dict[str, pd.DataFrame]:
     )
     tagged = pairs(emoji, "emoji_id", keyword_id="tags")
     tagged["keyword_id"] = frequent(tagged.keyword_id.where(tagged.keyword_id.str.fullmatch("[a-z]{2,}")), 3)
-    return {"emoji_groups": emoji, "subgroups": emoji, "emoji": emoji, "keywords": tagged, "emoji_keywords": tagged}
+    return {"emoji": emoji, "emoji_keywords": tagged}

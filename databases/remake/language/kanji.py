@@ -19,11 +19,9 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     with gzip.open(package / "usr/share/edict/kanjidic2.xml.gz") as file:
         characters = [each for each in parse(file).iter("character") if each.findtext("misc/grade") in _STAGES]
     for each in characters:
-        literal, number, level = (
-            each.findtext("literal"),
-            int(each.findtext(".//rad_value[@rad_type='classical']")),
-            each.findtext("misc/jlpt"),
-        )
+        literal = each.findtext("literal")
+        number = int(each.findtext(".//rad_value[@rad_type='classical']"))
+        level = each.findtext("misc/jlpt")
         kanji.append(
             {
                 "kanji_id": literal,
@@ -42,5 +40,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
             for one in each.iter("reading")
             if one.get("r_type") in _ORIGINS
         ]
-    frame, links = pd.DataFrame(kanji), pd.DataFrame(readings)
-    return {"radicals": frame, "kanji": frame, "readings": links.drop_duplicates("reading_id"), "kanji_readings": links}
+    return {"kanji": pd.DataFrame(kanji), "kanji_readings": pd.DataFrame(readings)}

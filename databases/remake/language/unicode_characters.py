@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from remake.reading import read_fields
+
 
 def read(package: Path) -> dict[str, pd.DataFrame]:
     def fields(name: str) -> list[list[str]]:
-        lines = (package / f"usr/share/unicode/{name}.txt").read_text(encoding="utf-8").splitlines()
-        return [[part.strip() for part in line.split("#")[0].split(";")] for line in lines if line[:1].isalnum()]
+        return read_fields(package / f"usr/share/unicode/{name}.txt", ";")
 
     def by_point(name: str) -> dict[int, str]:
         return {
@@ -45,6 +46,5 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     )
     return {
         "blocks": spans.assign(block_id=spans.index, start=spans["min"].map("U+{:04X}".format)),
-        "scripts": characters[["script_id"]],
         "characters": characters,
     }

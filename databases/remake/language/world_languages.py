@@ -50,9 +50,4 @@ def read(core: Path, names: Path) -> dict[str, pd.DataFrame]:
         .str["rtl"]
         .map({"YES": "right to left", "NO": "left to right"})
     )
-    return {
-        "scripts": rows.assign(code=script, direction=direction),
-        "languages": rows,
-        "countries": rows,
-        "communities": rows,
-    }
+    return {"scripts": rows.assign(code=script, direction=direction), "communities": rows}

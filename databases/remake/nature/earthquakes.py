@@ -47,4 +47,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     )
     reports = pairs(events, "event_id", code="sources")
     reports["network_id"] = reports.code.map(_NETWORKS)
-    return {"regions": events, "networks": reports, "events": events, "reports": reports}
+    return {"events": events, "reports": reports}

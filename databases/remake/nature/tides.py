@@ -47,4 +47,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     )
     waves = waves[waves.constituent_id.isin(_MAIN) & (waves.amplitude > 0)]
     waves["rhythm"] = waves.constituent_id.str[1].map({"1": "diurnal", "2": "semidiurnal"})
-    return {"countries": stations.drop(columns="name"), "stations": stations, "constituents": waves, "harmonics": waves}
+    return {"stations": stations, "harmonics": waves}

@@ -22,13 +22,9 @@ def read(package: Path, geonames: Path) -> dict[str, pd.DataFrame]:
     states = read_sqlite(file, "SELECT state, count(*) AS zip_areas FROM zcta_metadata GROUP BY state")
     rows = read_sqlite(file, _STATIONS).astype({"elevation": float})
     stations = rows.assign(
-        name=rows.name.str.title().str.replace(";", ","),
+        name=rows.name.str.title(),
         state_id=rows.state.map(names),
         elevation=rows.elevation.where(rows.elevation > -999),
         moisture=rows.iecc_moisture_regime.map({"A": "moist", "B": "dry", "C": "marine"}),
     ).dropna(subset="state_id")
-    return {
-        "states": states.assign(state_id=states.state.map(names)),
-        "climates": stations[["climate_id"]],
-        "stations": stations,
-    }
+    return {"states": states.assign(state_id=states.state.map(names)), "stations": stations}

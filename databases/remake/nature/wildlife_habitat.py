@@ -29,4 +29,4 @@ def read(package: Path, geonames: Path) -> dict[str, pd.DataFrame]:
         species_id=rows.common_name,
         share=(100 * rows.habitat_yearround_pct).round(2),
     )
-    return {"states": rows, "counties": rows, "species": rows, "habitats": rows}
+    return {"habitats": rows}

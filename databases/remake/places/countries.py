@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 
 import pandas as pd
 
+from remake.reading import read_csv, read_json
 from toolproof_databases.recipes.frames import distinct, look_up, numbered
-from toolproof_databases.recipes.packages import read_csv
 
 # Each count of the UN's five-year age groups, by the ages at which its first and last group start.
 _AGES = {"under_5": (0, 0), "aged_5_to_14": (5, 10), "aged_15_to_24": (15, 20), "aged_25_to_44": (25, 40)}
@@ -57,7 +56,7 @@ def _sample(bokeh: Path, name: str) -> pd.DataFrame:
 
 
 def _iso(pycountry: Path, part: str) -> pd.DataFrame:
-    return pd.DataFrame(json.loads((pycountry / f"pycountry/databases/iso{part}.json").read_bytes())[part])
+    return pd.DataFrame(read_json(pycountry / f"pycountry/databases/iso{part}.json")[part])
 
 
 def _dated(frame: pd.DataFrame, countries: pd.DataFrame, key: str) -> pd.DataFrame:

@@ -25,4 +25,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         )
         for year in range(1996, 2022, 5)
     )
-    return {"divisions": rows[["division_id"]], "municipalities": rows, "counts": counts.dropna(subset="residents")}
+    return {"municipalities": rows, "counts": counts.dropna(subset="residents")}

@@ -9,14 +9,16 @@ from zoneinfo import ZoneInfo
 
 import pandas as pd
 
+from remake.reading import read_fields
+
 _START = datetime(1970, 1, 1, tzinfo=UTC)
 _MIDNIGHTS = [_START + timedelta(days) for days in range((datetime(2026, 1, 1, tzinfo=UTC) - _START).days + 1)]
 
 
 def read(package: Path) -> dict[str, pd.DataFrame]:
     folder = package / "tzdata/zoneinfo"
-    names, zones, changes = dict(_rows(folder / "iso3166.tab")), [], []
-    for code, position, name, *_ in _rows(folder / "zone.tab"):
+    names, zones, changes = dict(read_fields(folder / "iso3166.tab", "\t")), [], []
+    for code, position, name, *_ in read_fields(folder / "zone.tab", "\t"):
         with (folder / name).open("rb") as file:
             zone = ZoneInfo.from_file(file)
         offsets = pd.Series(
@@ -55,9 +57,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
                 "longitude": longitude,
             }
         )
-    frame = pd.DataFrame(zones)
-    return {"countries": frame, "zones": frame, "changes": pd.DataFrame(changes)}
-
-
-def _rows(file: Path) -> list[list[str]]:
-    return [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+    return {"zones": pd.DataFrame(zones), "changes": pd.DataFrame(changes)}

@@ -6,18 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from remake.reading import pick, read_json, records
+from remake.reading import CONTINENTS, pick, read_json, records
 from toolproof_databases.recipes.frames import look_up
-
-_CONTINENTS = {
-    "AF": "Africa",
-    "AN": "Antarctica",
-    "AS": "Asia",
-    "EU": "Europe",
-    "NA": "North America",
-    "OC": "Oceania",
-    "SA": "South America",
-}
 
 
 def read(package: Path) -> dict[str, pd.DataFrame]:
@@ -36,8 +26,8 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         people="population",
         domain="tld",
         calling_code="phone",
-    ).assign(continent_id=lands.continentcode.map(_CONTINENTS), neighbours=lands.neighbours.str.count("[A-Z]{2}"))
+    ).assign(continent_id=lands.continentcode.map(CONTINENTS), neighbours=lands.neighbours.str.count("[A-Z]{2}"))
     cities = pick(towns, "name", "latitude", "longitude", inhabitants="population", time_zone="timezone").assign(
         country_id=look_up(towns.countrycode, lands, "iso", "name")
     )
-    return {"continents": countries, "currencies": countries, "countries": countries, "cities": cities}
+    return {"countries": countries, "cities": cities}

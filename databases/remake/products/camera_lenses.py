@@ -54,8 +54,6 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     cameras, lenses = (each.assign(maker_id=each.maker_id.map(brands)) for each in (cameras, lenses))
     fits, measured = pairs(lenses, "lens_id", mount_id="mounts"), pairs(lenses, "lens_id", each="distortions")
     return {
-        "makers": pd.concat([cameras, lenses]),
-        "mounts": pd.concat([cameras, fits]),
         "cameras": cameras,
         "lenses": lenses,
         "lens_mounts": fits,

@@ -49,7 +49,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     frame = pd.DataFrame(tablets).drop_duplicates("tablet_id")
     # ISDv4 names a protocol, whose sensors Wacom makes.
     frame["maker_id"] = one_spelling(frame.maker_id.replace("ISDv4", "Wacom"))
-    return {"makers": frame, "tablets": frame, "pens": pens, "tablet_pens": pairs(frame, "tablet_id", pen_id="pens")}
+    return {"tablets": frame, "pens": pens, "tablet_pens": pairs(frame, "tablet_id", pen_id="pens")}
 
 
 def _ini(file: Path) -> ConfigParser:

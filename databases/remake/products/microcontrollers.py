@@ -37,8 +37,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         for part in {each[0][:-1]: each for each in parts}.values() if "core" not in device.attrib else ():
             chips.append(_chip(device, part))
     frame = pd.DataFrame(chips).drop_duplicates("chip_id")
-    fitted = pairs(frame, "chip_id", peripheral_id="peripherals")
-    return {"families": frame, "cores": frame, "chips": frame, "peripherals": fitted, "chip_peripherals": fitted}
+    return {"chips": frame, "chip_peripherals": pairs(frame, "chip_id", peripheral_id="peripherals")}
 
 
 def _chip(device: Element, part: re.Match[str]) -> dict[str, object]:

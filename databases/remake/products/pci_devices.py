@@ -23,11 +23,9 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
                 boards.append(
                     {"chip_id": chips[-1]["chip_id"], "seller": f"0x{code}", "code": f"0x{subsystem}", "product": name}
                 )
-    firms, parts, cards = (
-        pd.DataFrame(vendors).drop_duplicates("vendor_id", keep=False),
-        pd.DataFrame(chips),
-        pd.DataFrame(boards),
-    )
+    firms = pd.DataFrame(vendors).drop_duplicates("vendor_id", keep=False)
+    parts = pd.DataFrame(chips)
+    cards = pd.DataFrame(boards)
     firms["registered"] = firms.vendor_id.map(parts.vendor_id.value_counts()).fillna(0)
     parts = parts.drop_duplicates("chip_id", keep=False).loc[lambda rows: rows.vendor_id.isin(firms.vendor_id)]
     cards = (

@@ -44,10 +44,8 @@ def read(package: Path, cldr: Path) -> dict[str, pd.DataFrame]:
         cuisine=frequent(rows.cuisine.mask(rows.cuisine.str.contains(";")).str.replace("_", " "), 5),
         markets=rows.places.str.len(),
     ).dropna(subset="trade_id")
-    links = pairs(brands, "brand_id", country_id="places")
     return {
         "trades": brands.drop_duplicates("trade_id"),
         "brands": brands,
-        "countries": links,
-        "brand_countries": links,
+        "brand_countries": pairs(brands, "brand_id", country_id="places"),
     }

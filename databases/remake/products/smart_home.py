@@ -32,7 +32,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     vendors = one_spelling(rows.vendor)
     devices = rows.assign(
         vendor_id=vendors,
-        device_id=(vendors + " " + rows.model).str.replace(";", ","),
+        device_id=vendors + " " + rows.model,
         features=rows.exposed.str.len(),
         battery=rows.exposed.map(lambda names: "battery" in names),
         kind=rows.exposed.map(
@@ -41,4 +41,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     ).drop_duplicates("device_id")
     offered = pairs(devices, "device_id", capability_id="exposed").drop_duplicates()
     offered["capability_id"] = frequent(offered.capability_id.str.replace("_", " ").str.lower(), 10)
-    return {"vendors": devices, "devices": devices, "capabilities": offered, "device_capabilities": offered}
+    return {"devices": devices, "device_capabilities": offered}

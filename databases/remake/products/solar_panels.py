@@ -43,7 +43,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         efficiency=(modules.STC / modules.A_c / 10).round(1),
     )
     inverters = pick(rows, power="Paco", max_voltage="Vdcmax", night_draw="Pnt").assign(
-        inverter_id=rows.Name.str.replace(":", "").str.replace(";", ","),
+        inverter_id=rows.Name.str.replace(":", ""),
         maker_id=rows.Name.str.extract("^([^:]+):")[0].str.strip(),
         grid_role=rows.CEC_Type.str.lower(),
     )

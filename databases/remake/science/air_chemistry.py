@@ -30,4 +30,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         )
         for key, name in _OXIDANTS.items()
     ).dropna(subset="pk")
-    return {"classes": rows, "compounds": rows, "oxidants": reactions, "reactions": reactions}
+    return {"compounds": rows, "reactions": reactions}

@@ -23,10 +23,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     )
     populations = pick(populations[populations.ID.isin(["AFR", "EAS", "EUR", "SAS"])], code="ID", population_id="Name")
     estimates = pick(diversity, marker_id="Marker", code="Population", alleles="Ae").merge(populations)
-    return {
-        "chromosomes": markers,
-        "studies": markers,
-        "markers": markers,
-        "populations": populations,
-        "estimates": estimates,
-    }
+    return {"markers": markers, "estimates": estimates}

@@ -23,4 +23,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     ].drop_duplicates("name", keep=False)
     reports = pairs(lenses, "lens_id", cited="cited")
     reports[["paper_id", "year", "identifier"]] = reports.cited.str.extract(r"^(.+ \((\d{4})\w?\)) - (\S+)$")
-    return {"papers": reports.drop_duplicates("paper_id"), "lenses": lenses, "reports": reports}
+    return {"lenses": lenses, "reports": reports}

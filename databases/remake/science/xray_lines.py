@@ -26,4 +26,4 @@ _GREEK = {"a": "alpha", "b": "beta", "g": "gamma", "n": "eta", "z": "zeta", "l":
 def read(package: Path) -> dict[str, pd.DataFrame]:
     edges, lines = (read_sqlite(package / "xraydb/xraydb.sqlite", sql) for sql in (_EDGES, _LINES))
     symbols = lines.siegbahn_symbol.map(lambda symbol: f"{symbol[0]}-{_GREEK[symbol[1]]}{symbol[2:]}")
-    return {"elements": edges, "edges": edges, "lines": lines.assign(line_id=lines.element_id + " " + symbols)}
+    return {"edges": edges, "lines": lines.assign(line_id=lines.element_id + " " + symbols)}

@@ -26,9 +26,8 @@ _SCOPES = {
 def read(courts_db: Path, reporters_db: Path, geonames: Path) -> dict[str, pd.DataFrame]:
     rows = pd.DataFrame(read_json(courts_db / "courts_db/data/courts.json"))
     courts = pick(
-        rows, "system", court_id="id", code="id", jurisdiction_id="location", citation="citation_string"
+        rows, "system", "name", court_id="id", code="id", jurisdiction_id="location", citation="citation_string"
     ).assign(
-        name=rows.name.str.replace(";", ","),
         type=rows.type.where(rows.type.isin(["trial", "appellate", "bankruptcy", "special"])),
         level=rows.level.map(_LEVELS),
         founded=rows.dates.str[0].str["start"].str[:4].replace("", None),
@@ -42,7 +41,7 @@ def read(courts_db: Path, reporters_db: Path, geonames: Path) -> dict[str, pd.Da
         lambda codes: min(codes) if len(codes) == 1 else None
     )
     reporters = rows.assign(
-        reporter_id=rows.name.str.replace(";", ","),
+        reporter_id=rows.name,
         scope=rows.cite_type.map(_SCOPES).fillna("specialty"),
         spellings=rows.variations.str.len(),
     ).drop(columns="name")

@@ -21,7 +21,7 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         agency_code="Agency code",
     ).assign(
         number=rows["Account code"].astype(str).str.zfill(6),
-        account_id=rows["Account name"].str.strip().str.replace(";", ","),
+        account_id=rows["Account name"].str.strip(),
         budget_status=rows["On- or off-budget"].str.lower(),
     )
     receipts = rows.melt("account_id", years, "year", "amount")
@@ -30,4 +30,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
     accounts = rows.drop_duplicates("account_id").merge(
         receipts.groupby("account_id", as_index=False).agg(first_year=("year", "min"))
     )
-    return {"sources": accounts, "agencies": accounts, "accounts": accounts, "receipts": receipts}
+    return {"accounts": accounts, "receipts": receipts}

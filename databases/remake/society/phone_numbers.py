@@ -65,11 +65,4 @@ def read(package: Path, cldr: Path) -> dict[str, pd.DataFrame]:
             }
             for each in plan.number_format
         ]
-    frame, kinds = pd.DataFrame(countries), pd.DataFrame(ranges)
-    return {
-        "calling_codes": frame,
-        "countries": frame,
-        "services": kinds,
-        "ranges": kinds,
-        "layouts": pd.DataFrame(layouts),
-    }
+    return {"countries": pd.DataFrame(countries), "ranges": pd.DataFrame(ranges), "layouts": pd.DataFrame(layouts)}

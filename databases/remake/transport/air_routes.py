@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from remake.reading import compass
+from remake.reading import compass, read_csv, read_ourairports
 from toolproof_databases.recipes.frames import look_up, numbered
-from toolproof_databases.recipes.packages import read_csv
 
 _AIRLINES = {
     "AA": "American Airlines",
@@ -34,10 +33,10 @@ def read(bokeh: Path, ourairports: Path) -> dict[str, pd.DataFrame]:
     airports = read_csv(bokeh / "bokeh_sampledata/_data/airports.csv")
     airports = airports[airports.AirportID.isin(pd.concat([routes.SourceID, routes.DestinationID]))]
     airports = numbered(airports.rename(columns=str.lower), "airport_id", "name")
-    region = look_up(airports.airportid, _ourairports(ourairports, "airports"), "id", "iso_region")
-    states = _ourairports(ourairports, "regions")
+    region = look_up(airports.airportid, read_ourairports(ourairports, "airports"), "id", "iso_region")
+    states = read_ourairports(ourairports, "regions")
     states = numbered(states[states.code.isin(region) & (states.iso_country == "US")], "state_id", "name")
-    runways = _ourairports(ourairports, "runways").query("closed == 0").groupby("airport_ref").length_ft
+    runways = read_ourairports(ourairports, "runways").query("closed == 0").groupby("airport_ref").length_ft
     airports = airports.assign(
         state_id=look_up(region, states, "code", "state_id"),
         size=airports.type.str.removesuffix("_airport"),
@@ -48,10 +47,6 @@ def read(bokeh: Path, ourairports: Path) -> dict[str, pd.DataFrame]:
     airlines = numbered(pd.DataFrame(_AIRLINES.items(), columns=["code", "name"]), "airline_id", "name")
     routes["airline_id"] = look_up(routes.Airline, airlines, "code", "airline_id")
     return {"airlines": airlines, "states": states, "airports": airports, "routes": _routes(routes, airports)}
-
-
-def _ourairports(ourairports: Path, name: str) -> pd.DataFrame:
-    return read_csv(ourairports / f"ourairports/data/{name}.csv.gz")
 
 
 def _routes(routes: pd.DataFrame, airports: pd.DataFrame) -> pd.DataFrame:

@@ -6,14 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from remake.reading import compass
+from remake.reading import CONTINENTS, compass, read_ourairports
 from toolproof_databases.recipes.frames import look_up, numbered
-from toolproof_databases.recipes.packages import read_csv
 
 _ALIGNMENTS = {"north": "north-south", "south": "north-south", "east": "east-west"}
 _ALIGNMENTS |= {"northeast": "northeast-southwest", "southeast": "northwest-southeast"}
-_CONTINENTS = {"AF": "Africa", "AN": "Antarctica", "AS": "Asia", "EU": "Europe", "OC": "Oceania"}
-_CONTINENTS |= {"NA": "North America", "SA": "South America"}
 # Surfaces are free text; their first three letters tell the common ones apart, and the rest become null.
 _SURFACES = {"ASP": "asphalt", "BIT": "asphalt", "CON": "concrete", "TUR": "grass", "GRS": "grass", "GVL": "gravel"}
 _AIRSPACES = {"HI": "high-altitude", "LO": "low-altitude", "BOTH": "all-altitude", "TERMINAL": "terminal-area"}
@@ -23,11 +20,11 @@ _CHANNELS |= {"ATIS": "ATIS", "UNIC": "UNICOM", "CTAF": "CTAF"}
 
 def read(ourairports: Path) -> dict[str, pd.DataFrame]:
     """Those airports, where they are, and their open runways, main radio channels and beacons."""
-    airports = _file(ourairports, "airports")
+    airports = read_ourairports(ourairports, "airports")
     airports = airports[airports.type.isin(["large_airport", "medium_airport"]) & (airports.scheduled_service == "yes")]
-    countries = _file(ourairports, "countries")
+    countries = read_ourairports(ourairports, "countries")
     countries = numbered(countries[countries.code.isin(airports.iso_country)], "country_id", "name")
-    regions = _file(ourairports, "regions")
+    regions = read_ourairports(ourairports, "regions")
     regions = regions[regions.code.isin(airports.iso_region) & (regions.local_code != "U-A")]
     regions = numbered(regions, "region_id", "name", "code")
     regions["country_id"] = look_up(regions.iso_country, countries, "code", "country_id")
@@ -39,7 +36,7 @@ def read(ourairports: Path) -> dict[str, pd.DataFrame]:
         latitude=airports.latitude_deg.round(4),
     ).rename(columns={"elevation_ft": "elevation", "municipality": "city"})
     return {
-        "countries": countries.assign(continent=countries.continent.map(_CONTINENTS)),
+        "countries": countries.assign(continent=countries.continent.map(CONTINENTS)),
         "regions": regions,
         "airports": airports,
         "runways": _runways(_at(ourairports, airports, "runways", "airport_ident")),
@@ -48,12 +45,8 @@ def read(ourairports: Path) -> dict[str, pd.DataFrame]:
     }
 
 
-def _file(ourairports: Path, name: str) -> pd.DataFrame:
-    return read_csv(ourairports / f"ourairports/data/{name}.csv.gz")
-
-
 def _at(ourairports: Path, airports: pd.DataFrame, name: str, column: str) -> pd.DataFrame:
-    frame = _file(ourairports, name)
+    frame = read_ourairports(ourairports, name)
     return frame.assign(airport_id=look_up(frame[column], airports, "ident", "airport_id")).dropna(subset="airport_id")
 
 

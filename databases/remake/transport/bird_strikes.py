@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from remake.reading import pick
-from toolproof_databases.recipes.packages import read_csv
+from remake.reading import commonest, pick, read_csv
 
 _DAMAGE = {"None": "no", "Minor": "minor", "Medium": "medium", "Substantial": "substantial"}
 
@@ -33,16 +32,11 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         damage=rows["Effect Amount of damage"].map(_DAMAGE),
         size=rows["Wildlife Size"].str.lower(),
     )
-
-    def commonest(key: str, column: str) -> pd.DataFrame:
-        return rows.groupby(key)[column].agg(lambda values: values.mode().iloc[0]).reset_index()
-
-    airports = commonest("airport_id", "state_id").merge(rows.groupby("airport_id", as_index=False).repairs.sum())
+    by_airport = rows.groupby("airport_id", as_index=False)
     return {
-        "states": airports,
-        "airports": airports,
+        "airports": by_airport.agg({"state_id": commonest, "repairs": "sum"}),
         "operators": rows.groupby("operator_id", as_index=False).other_costs.sum(),
         "aircraft": rows.assign(first_year=rows.groupby("aircraft_id").date.transform("min").str[:4].astype(int)),
-        "species": commonest("species_id", "size"),
+        "species": rows.groupby("species_id", as_index=False).agg({"size": commonest}),
         "strikes": rows,
     }

@@ -9,9 +9,8 @@ from zipfile import ZipFile
 
 import pandas as pd
 
-from remake.reading import compass
+from remake.reading import compass, read_csv
 from toolproof_databases.recipes.frames import distinct, look_up, numbered
-from toolproof_databases.recipes.packages import read_csv
 
 # The registry spells a maker in several ways, and names the private builders of kit planes, who become null.
 _MAKERS = ["Agusta", "Airbus", "Beech", "Bell", "Boeing", "Bombardier", "Canadair", "Cessna", "Cirrus", "Douglas"]

@@ -34,5 +34,4 @@ def read(package: Path) -> dict[str, pd.DataFrame]:
         operating_points=rows.ril100Identifiers.str.len(),
         region=rows.regionalbereich_name.str.removeprefix("RB "),
     )
-    parents = stations.drop(columns="name")
-    return {"states": parents, "authorities": parents, "offices": parents, "stations": stations}
+    return {"stations": stations}

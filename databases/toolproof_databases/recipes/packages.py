@@ -6,7 +6,6 @@ import sqlite3
 from contextlib import closing
 from importlib import metadata
 from pathlib import Path
-from typing import IO
 
 import pandas as pd
 
@@ -28,11 +27,6 @@ def data_file(package: str, path: str) -> Path:
         if file.as_posix().endswith(f"/{path}") and (found := Path(file.locate())).is_file():
             return found
     raise ToolproofError(f"The data package {package} has no file {path}. {remedy}")
-
-
-def read_csv(file: Path | IO[bytes], missing: str = "") -> pd.DataFrame:
-    """Only `missing` is null: pandas would also take Namibia's and North America's code, NA."""
-    return pd.read_csv(file, keep_default_na=False, na_values=[missing], low_memory=False)
 
 
 def read_sqlite(file: Path, sql: str) -> pd.DataFrame:
