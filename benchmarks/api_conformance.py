@@ -8,24 +8,29 @@ The run is seeded and bounded, and goes only to a server of the script's own.
 import argparse
 import json
 import random
+import tempfile
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 import requests
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.errors import Unsatisfiable
-from own_server import Server, own_server
+from measures.servers import Server, run_command, toolproof_server
 from schemathesis import GenerationMode
 from schemathesis.core.control import SkipTest
+
+import toolproof
 
 
 class Ids:
     """Puts real ids and names into most generated requests. The others keep what was generated."""
 
-    def __init__(self, server: Server, domain: str, rng: random.Random) -> None:
+    def __init__(self, server: Server, admin_token: str, domain: str, rng: random.Random) -> None:
         self._server = server
         self._rng = rng
+        self._admin = {"Authorization": f"Bearer {admin_token}"}
         self._tasks = server.client.get("/api/tasks", params={"domain": domain, "split": "dev"}).json()["tasks"]
         self._chains = [task for task in self._tasks if task["capability"] == 1] or self._tasks
         self._file = json.dumps([{"uuid": self._tasks[0]["uuid"], "output": [{"answer": "1"}]}]).encode()
@@ -37,10 +42,10 @@ class Ids:
     def supply(self, case: schemathesis.Case) -> None:
         if (case.path_parameters or isinstance(case.body, dict)) and self._rng.random() < 0.15:
             return
-        case.headers["Authorization"] = f"Bearer {self._server.admin_token}"
+        case.headers.update(self._admin)
         body = case.body if isinstance(case.body, dict) else {}
         if "submission_id" in case.path_parameters:
-            self._server.client.post(f"/api/admin/submissions/{self._submission}/unhide", headers=self._admin())
+            self._server.client.post(f"/api/admin/submissions/{self._submission}/unhide", headers=self._admin)
             case.path_parameters["submission_id"] = self._submission
         if "episode_id" in case.path_parameters:
             episode = self._start(self._rng.choice(self._tasks))
@@ -65,9 +70,6 @@ class Ids:
 
     def _start(self, task: dict) -> dict:
         return self._server.client.post("/api/episodes", json={"uuid": task["uuid"]}).raise_for_status().json()
-
-    def _admin(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self._server.admin_token}"}
 
 
 def _replace(body: dict, **values: object) -> None:
@@ -117,10 +119,11 @@ def main() -> None:
     parser.add_argument("--endpoints", type=int, default=30, metavar="N", help="Endpoints, and getters, to sample.")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    faults = 0
-    with own_server(options.suite) as server:
+    suite, faults = toolproof.open_suite(options.suite).path, 0
+    with tempfile.TemporaryDirectory() as scratch, toolproof_server(suite, home := Path(scratch, "home")) as server:
+        token = run_command(home, "token", "create", "script", "--admin").output.decode().strip()
         domain = options.domain or server.client.get("/api/suite").json()["domains"][0]
-        ids = Ids(server, domain, random.Random(options.seed))
+        ids = Ids(server, token, domain, random.Random(options.seed))
         for path, examples in [
             ("/openapi.json", options.examples),
             (f"/v1/{domain}/openapi.json", options.tool_examples),

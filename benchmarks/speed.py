@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import duckdb
-from measures import catalog, chains, episodes, growth, requests, scoring
+from measures import catalog, chains, episodes, growth, load, requests, runner, scoring, shortlist, training, uploads
 from measures.figures import HEADING, Setting
 
 import toolproof
@@ -24,9 +24,16 @@ MEASURES = {
     "requests": requests.measure,
     "catalog": catalog.measure_place,
     "start": catalog.measure_start,
+    "discovery": catalog.measure_search,
     "score": scoring.measure,
     "chain": chains.measure,
     "growth": growth.measure,
+    "build": growth.measure_build,
+    "runner": runner.measure,
+    "load": load.measure,
+    "uploads": uploads.measure,
+    "shortlist": shortlist.measure,
+    "training": training.measure,
 }
 
 
@@ -35,7 +42,8 @@ def main() -> int:
     parser.add_argument("--suite", metavar="DIR", help="default: core")
     parser.add_argument("--large-suite", type=Path, metavar="DIR", help="default: 100 copies of one of its domains")
     parser.add_argument("--only", action="append", choices=MEASURES, help="measure only these rows")
-    parser.add_argument("--limit", type=int, metavar="N", help="play or score only the first N tasks")
+    parser.add_argument("--limit", type=int, metavar="N", help="only N tasks, or N calls under load")
+    parser.add_argument("--top-k-tools", type=int, metavar="N", default=toolproof.LoopLimits.top_k_tools)
     arguments = parser.parse_args()
     try:
         suite = toolproof.open_suite(arguments.suite)
@@ -50,7 +58,7 @@ def main() -> int:
     )
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        setting = Setting(suite, arguments.large_suite, arguments.limit, Path(scratch))
+        setting = Setting(suite, arguments.large_suite, arguments.limit, arguments.top_k_tools, Path(scratch))
         for name in dict.fromkeys(arguments.only or MEASURES):
             for figure in MEASURES[name](setting):
                 print(figure.row(), flush=True)

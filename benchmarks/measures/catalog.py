@@ -1,18 +1,18 @@
-"""A large catalog: whether an endpoint's place in it matters, how soon it is served, and in how much memory."""
+"""A large catalog: whether an endpoint's place in it matters, how soon it is served and searched, and its memory."""
 
 import math
 import shutil
 import time
+from collections import Counter
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
-
-from own_server import megabytes
+from statistics import fmean
 
 from measures.figures import Figure, Setting, in_turns
-from measures.requests import ONE_ROUTE
-from measures.servers import baseline_server, path_of, toolproof_server
+from measures.servers import ONE_ROUTE, baseline_server, megabytes, path_of, toolproof_server
 from toolproof import Suite
+from toolproof_capabilities.families.discover.tasks import suite_task_set
 from toolproof_capabilities.suite.manifest import MANIFEST_FILE
 from toolproof_capabilities.suite.suite import DOMAINS_FOLDER, ORDER_FILE
 from toolproof_evaluator.audit.case import idle_call
@@ -22,19 +22,28 @@ ENDPOINTS = 8_000
 
 
 def large_suite(setting: Setting) -> Suite:
-    """The one that was given, or else copies of the smallest domain with enough endpoints, and no tasks."""
-    folder, manifest = setting.large_suite or setting.scratch / "large", setting.suite.manifest
+    """The one that was given, or else copies of the smallest domain with enough endpoints."""
+    sizes = _sizes(setting.suite)
+    enough = [name for name, size in sizes.items() if size * DOMAINS >= ENDPOINTS]
+    chosen = min(enough, key=sizes.__getitem__) if enough else max(sizes, key=sizes.__getitem__)
+    return _copies(setting, "large", [chosen] * max(DOMAINS, math.ceil(ENDPOINTS / sizes[chosen])))
+
+
+def _sizes(suite: Suite) -> dict[str, int]:
+    return {name: details.endpoints["dashboard"] for name, details in suite.manifest.details.items()}
+
+
+def _copies(setting: Setting, name: str, domains: list[str]) -> Suite:
+    """The large suite that was given, or else one without tasks that has a copy of each of these domains."""
+    folder, manifest = setting.large_suite or setting.scratch / name, setting.suite.manifest
     if not folder.exists() and setting.large_suite is None:
-        sizes = {name: details.endpoints["dashboard"] for name, details in manifest.details.items()}
-        enough = [name for name, size in sizes.items() if size * DOMAINS >= ENDPOINTS]
-        chosen = min(enough, key=sizes.__getitem__) if enough else max(sizes, key=sizes.__getitem__)
-        names = [f"{chosen}_{number:03}" for number in range(max(DOMAINS, math.ceil(ENDPOINTS / sizes[chosen])))]
-        for name in names:
-            shutil.copytree(setting.suite.catalog[chosen].domain.folder, folder / DOMAINS_FOLDER / name)
+        originals = {f"{domain}_{number:03}": domain for number, domain in enumerate(domains)}
+        for copy, domain in originals.items():
+            shutil.copytree(setting.suite.catalog[domain].domain.folder, folder / DOMAINS_FOLDER / copy)
         changes = {
-            "domains": names,
-            "details": dict.fromkeys(names, manifest.details[chosen]),
-            "endpoints": {kind: number * len(names) for kind, number in manifest.details[chosen].endpoints.items()},
+            "domains": list(originals),
+            "details": {copy: manifest.details[domain] for copy, domain in originals.items()},
+            "endpoints": sum((Counter(manifest.details[domain].endpoints) for domain in domains), Counter()),
             "tasks": {split: dict.fromkeys(counts, 0) for split, counts in manifest.tasks.items()},
         }
         (folder / MANIFEST_FILE).write_text(manifest.model_copy(update=changes).model_dump_json(), encoding="utf-8")
@@ -92,3 +101,22 @@ def measure_start(setting: Setting) -> Iterator[Figure]:
     yield Figure("Cold: `serve` to its first answer, making the store (wall)", cold, ONE_ROUTE, base, 3)
     yield Figure("`serve` to its first answer (wall)", warm, ONE_ROUTE, base, 3)
     yield Figure(f"The same, with {len(large.manifest.domains)} domains", wide, ONE_ROUTE, base, 3)
+
+
+def measure_search(setting: Setting) -> Iterator[Figure]:
+    """With the queries of the suite's discover tasks, over all its domains as often as it takes. None is cached."""
+    sizes, queries = _sizes(setting.suite), cycle(task.query for task in suite_task_set(setting.suite).tasks)
+    suite = _copies(setting, "searched", list(sizes) * math.ceil(ENDPOINTS / sum(sizes.values())))
+    with (
+        toolproof_server(suite.path, setting.scratch / "search") as ours,
+        baseline_server("fastapi", setting.scratch) as plain,
+    ):
+
+        def search(requests: int) -> float:
+            return fmean(ours.cost(["/api/v1/search"], {"query": q, "limit": 10}) for q in islice(queries, requests))
+
+        ours.settle()
+        plain.point(50)
+        yield Figure("Cold: the first search of the catalog, which builds its index", search(1))
+        cost, base = in_turns(5, lambda: search(1000), lambda: plain.point(1000))
+    yield Figure(f"A search of {suite.manifest.endpoints['dashboard']:,} endpoints", cost, ONE_ROUTE, base, 20)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
-from own_server import megabytes, reset_peak
 
 from measures.figures import Figure, Setting, cpu_of, in_turns
+from measures.servers import megabytes, reset_peak
 from toolproof_apis.query.join import Join, Link
 from toolproof_apis.query.lineage import forget_rows
 from toolproof_apis.query.outputs import rows_of
@@ -86,17 +86,22 @@ CHAINS = {
 }
 
 
+def select_rows(table: str, orders: int) -> str:
+    """The query that makes a table's rows. Only the orders grow."""
+    select = ", ".join(f"{sql} AS {column}" for column, (_, sql) in TABLES[table].items())
+    return f"SELECT {select} FROM range({orders if table == 'orders' else CUSTOMERS}) AS numbers(n)"
+
+
 def shop(scratch: Path, rows: int) -> DomainTools:
-    folder, sizes = scratch / f"shop{rows}", {"customers": CUSTOMERS, "orders": rows}
+    folder = scratch / f"shop{rows}"
     if not folder.exists():
         folder.mkdir()
         tables = []
         with duckdb.connect(folder / DATA_FILE) as database:
             for name, columns in TABLES.items():
-                select = ", ".join(f"{sql} AS {column}" for column, (_, sql) in columns.items())
-                database.execute(f"CREATE TABLE {name} AS SELECT {select} FROM range({sizes[name]}) AS numbers(n)")
+                (size,) = database.execute(f"CREATE TABLE {name} AS {select_rows(name, rows)}").fetchone()
                 described = [Column(name=column, type=kind) for column, (kind, _) in columns.items()]
-                tables.append(Table(name=name, rows=sizes[name], key=["id"], columns=described))
+                tables.append(Table(name=name, rows=size, key=["id"], columns=described))
         tables[-1].relations.append(Relation(column="customer_id", table="customers", references="id"))
         description = Description(name="shop", topic="a shop", tables=tables)
         (folder / DESCRIPTION_FILE).write_text(description.model_dump_json(), encoding="utf-8")

@@ -3,13 +3,11 @@
 import json
 import statistics
 from collections import Counter
-from collections.abc import Iterator
-
-from own_server import cpu_seconds, megabytes
+from collections.abc import Callable, Iterator
 
 from measures.figures import Figure, Setting
-from measures.requests import ONE_ROUTE, REQUESTS, ROUNDS
-from measures.servers import Served, baseline_server, toolproof_server
+from measures.requests import REQUESTS, ROUNDS
+from measures.servers import ONE_ROUTE, Server, baseline_server, cpu_seconds, megabytes, toolproof_server
 from toolproof import Selection, Suite
 from toolproof_capabilities.families.jobs.making import key_of
 from toolproof_capabilities.families.registry import KINDS
@@ -20,10 +18,18 @@ OPENED_LEVEL = 8
 SCORED_LEVEL = 6
 
 
+def gold_reply(suite: Suite, task: Task, call: Callable[[str, object], dict]) -> str:
+    """Make a task's gold calls, or a job's as its key does, and give the answer."""
+    gold = suite.gold(task)
+    for each in gold.calls:
+        call(each.name, each.arguments)
+    return key_of(task, gold).solve(call) if task.job else answer_line(gold.answer, gold.meta.kind)
+
+
 class Player:
     """Plays tasks as their gold does, and adds up the server's CPU by the kind of request."""
 
-    def __init__(self, server: Served, suite: Suite) -> None:
+    def __init__(self, server: Server, suite: Suite) -> None:
         self._server, self._suite = server, suite
         self.seconds, self.counts = Counter(), Counter()
 
@@ -34,22 +40,20 @@ class Player:
         return f"/api/episodes/{self._post('open', '/api/episodes', {'uuid': task.uuid})['id']}"
 
     def play(self, task: Task) -> None:
-        gold, path = self._suite.gold(task), self.open(task)
+        path = self.open(task)
 
         def call(name: str, arguments: object) -> dict:
             kind = "job" if task.job else "chain" if task.setup.join else "endpoint"
             kind = "search" if name.startswith("query_") else kind
             return self._post(kind, f"{path}/calls", {"name": name, "arguments": arguments})
 
-        for each in gold.calls:
-            call(each.name, each.arguments)
-        answer = key_of(task, gold).solve(call) if task.job else answer_line(gold.answer, gold.meta.kind)
+        answer = gold_reply(self._suite, task, call)
         if not self._post("answer", f"{path}/answer", {"answer": answer})["verdict"]["passed"]:
             raise SystemExit(f"The gold of task {task.uuid} did not pass.")
 
     def _post(self, kind: str, path: str, body: object) -> dict:
         before = cpu_seconds(self._server.pid)
-        content = self._server.ask(path, json.dumps(body).encode())
+        content = self._server.ask(path, body)
         self.seconds[kind] += cpu_seconds(self._server.pid) - before
         self.counts[kind] += 1
         return json.loads(content)

@@ -13,11 +13,12 @@ class Setting(NamedTuple):
     suite: Suite
     large_suite: Path | None
     limit: int | None
+    top_k_tools: int
     scratch: Path
 
 
 class Figure(NamedTuple):
-    """Seconds, or with `unit`, an amount that has no baseline. `target` is the most for the ratio, or the amount."""
+    """Seconds, or with `unit`, an amount. `target` is the most, or the least, for the ratio or else the cost."""
 
     work: str
     cost: float
@@ -25,22 +26,27 @@ class Figure(NamedTuple):
     base: float | None = None
     target: float | None = None
     unit: str = ""
+    at_least: bool = False
 
     @property
     def missed(self) -> bool:
-        return self.target is not None and (self.cost / self.base if self.base else self.cost) > self.target
+        reached = self.cost / self.base if self.base else self.cost
+        return self.target is not None and (reached < self.target if self.at_least else reached > self.target)
 
     def row(self) -> str:
-        cost = f"{self.cost:,.0f} {self.unit}" if self.unit else duration(self.cost)
-        base, ratio = (
-            (f"{self.baseline}: {duration(self.base)}", f"{self.cost / self.base:.2f}x") if self.base else ("", "")
-        )
-        target = "" if self.target is None else f"{self.target:g}{f' {self.unit}' if self.unit else 'x'}"
-        verdict = target and (", **missed**" if self.missed else ", met")
-        return f"| {self.work} | {cost} | {base} | {ratio} | {target}{verdict} |"
+        base, ratio, target = "", "", ""
+        if self.base:
+            base, ratio = f"{self.baseline}: {self._amount(self.base)}", f"{self.cost / self.base:.2f}x"
+        if self.target is not None:
+            bound = f"{self.target:g}x" if self.base else self._amount(self.target)
+            target = f"at {'least' if self.at_least else 'most'} {bound}, {'**missed**' if self.missed else 'met'}"
+        return f"| {self.work} | {self._amount(self.cost)} | {base} | {ratio} | {target} |"
+
+    def _amount(self, value: float) -> str:
+        return f"{round(value, 1):,g} {self.unit}" if self.unit else duration(value)
 
 
-HEADING = "| Work | Toolproof | Baseline | Ratio | At most |\n|---|--:|---|--:|---|"
+HEADING = "| Work | Toolproof | Baseline | Ratio | Target |\n|---|--:|---|--:|---|"
 
 
 def duration(seconds: float) -> str:

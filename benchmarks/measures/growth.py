@@ -1,26 +1,50 @@
 """Ten times the tasks, the rows and the submissions."""
 
 import json
+import sqlite3
 import time
 from collections.abc import Iterator
+from contextlib import closing
+from datetime import date
 from functools import partial
 from pathlib import Path
 
+import duckdb
 import httpx
-from own_server import Server, cpu_seconds, own_server
 
 from measures import chains, scoring
 from measures.figures import Figure, Setting, cpu_of, in_turns
+from measures.servers import Ran, Server, cpu_seconds, run_command, toolproof_server
 from toolproof import Selection
 from toolproof_evaluator.audit.case import Case
 
 SUBMISSIONS = 10
+sqlite3.register_adapter(date, date.isoformat)
 
 
 def measure(setting: Setting) -> Iterator[Figure]:
     yield _tasks(setting)
     yield _rows(setting)
     yield from _submissions(setting)
+
+
+def measure_build(setting: Setting) -> Iterator[Figure]:
+    small, large = (_build(setting.scratch, rows) for rows in (chains.ROWS // 10, chains.ROWS))
+    fewer = f"{chains.ROWS // 10:,} rows"
+    yield Figure(f"`build` of {chains.ROWS:,} rows in SQLite (wall)", large.wall, fewer, small.wall, 10)
+    yield Figure("Its largest process at its peak", large.megabytes, fewer, small.megabytes, 10, "MB")
+
+
+def _build(scratch: Path, rows: int) -> Ran:
+    source = scratch / f"shop{rows}.sqlite"
+    with closing(sqlite3.connect(source)) as database, database:
+        for table, columns in chains.TABLES.items():
+            made = duckdb.execute(chains.select_rows(table, rows))
+            database.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
+            # In batches, since a child's peak starts from the size of the process that began it.
+            while batch := made.fetchmany(10_000):
+                database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", batch)
+    return run_command(scratch, "build", source, "--out", scratch / f"built{rows}")
 
 
 def _tasks(setting: Setting) -> Figure:
@@ -49,7 +73,7 @@ def _submissions(setting: Setting) -> Iterator[Figure]:
     run = scoring.write_run(
         setting.suite, Selection(capabilities=[2], limit=20), Case.prediction, setting.scratch / "dev"
     )
-    with own_server(str(setting.suite.path)) as server:
+    with toolproof_server(setting.suite.path, setting.scratch / "board") as server:
         # The first is left out, since it loads the scorer.
         _submit(server, run, range(-1, 0))
         base, page_base = _submit(server, run, range(SUBMISSIONS)), _page(server)
@@ -80,9 +104,4 @@ def _wait(client: httpx.Client, submission: str) -> None:
 
 
 def _page(server: Server) -> float:
-    def once() -> float:
-        before = cpu_seconds(server.pid)
-        server.client.get("/", params={"split": "dev"}).raise_for_status()
-        return cpu_seconds(server.pid) - before
-
-    return in_turns(9, once)[0]
+    return in_turns(9, lambda: server.cost(["/?split=dev"]))[0]

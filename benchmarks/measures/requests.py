@@ -1,15 +1,13 @@
 """The server's CPU for a request, beside the one-route app's and Datasette's."""
 
-import json
 import statistics
 from collections.abc import Iterator
-from contextlib import ExitStack
 from importlib.util import find_spec
 from itertools import chain, islice
 from random import Random
 
 from measures.figures import Figure, Setting, in_turns
-from measures.servers import Baseline, Served, baseline_server, path_of, toolproof_server
+from measures.servers import ONE_ROUTE, Server, baseline_server, path_of, toolproof_server
 from toolproof import Selection, Suite
 from toolproof_apis.tools.catalog import DomainTools
 from toolproof_apis.tools.tool import Call
@@ -18,7 +16,6 @@ from toolproof_evaluator.audit.case import idle_call
 ROUNDS = 10
 REQUESTS = 300
 BUSY_ENDPOINTS = 5
-ONE_ROUTE = "one-route app"
 
 
 def look_ups(home: DomainTools, most: int) -> Iterator[list[str]]:
@@ -43,27 +40,24 @@ def gold_requests(suite: Suite) -> list[str]:
 def measure(setting: Setting) -> Iterator[Figure]:
     suite = setting.suite
     homes = [suite.catalog[name] for name in suite.manifest.domains]
-    with ExitStack() as stack:
-        ours = stack.enter_context(toolproof_server(suite.path, setting.scratch / "requests"))
-        plain = stack.enter_context(baseline_server("fastapi", setting.scratch))
+    if find_spec("datasette") is None:
+        raise SystemExit("Datasette is not installed. Run this script with `uv run --group benchmarks`.")
+    with (
+        toolproof_server(suite.path, setting.scratch / "requests") as ours,
+        baseline_server("fastapi", setting.scratch) as plain,
+        baseline_server("datasette", setting.scratch) as datasette,
+    ):
         plain.point(50)
+        datasette.point(20, "datasette")
         first = [path_of(home.name, idle_call(next(iter(home.endpoints.values())))) for home in homes]
         ours.ask("/healthz")
         yield Figure("Cold: a domain's first request, which opens its files", ours.cost(first))
-        yield from _endpoints(ours, plain, suite, homes, _datasette(stack, setting))
+        yield from _endpoints(ours, plain, suite, homes, datasette)
         yield from _searches(ours, [home for home in homes if home.retriever.passages])
 
 
-def _datasette(stack: ExitStack, setting: Setting) -> Baseline:
-    if find_spec("datasette") is None:
-        raise SystemExit("Datasette is not installed. Run this script with `uv run --group benchmarks`.")
-    server = stack.enter_context(baseline_server("datasette", setting.scratch))
-    server.point(20)
-    return server
-
-
 def _endpoints(
-    ours: Served, plain: Baseline, suite: Suite, homes: list[DomainTools], datasette: Baseline
+    ours: Server, plain: Server, suite: Suite, homes: list[DomainTools], datasette: Server
 ) -> Iterator[Figure]:
     each = ROUNDS * REQUESTS // BUSY_ENDPOINTS
     found = [list(islice(look_ups(home, each + 1), 4)) for home in homes]
@@ -82,7 +76,7 @@ def _endpoints(
         lambda: ours.cost(next(batches)),
         lambda: ours.cost(fresh[::ROUNDS]),
         lambda: plain.point(REQUESTS),
-        lambda: datasette.point(REQUESTS // 6),
+        lambda: datasette.point(REQUESTS // 6, "datasette"),
         middle=statistics.mean,
     )
     work = f"Point look-up, new arguments ({len(fresh):,} on {len(busy)} endpoints, indexing included)"
@@ -94,10 +88,10 @@ def _endpoints(
         yield Figure("Cold: gold calls of capability 2, with joins and aggregates", ours.cost(mixed), ONE_ROUTE, base)
 
 
-def _searches(ours: Served, homes: list[DomainTools]) -> Iterator[Figure]:
+def _searches(ours: Server, homes: list[DomainTools]) -> Iterator[Figure]:
     def search(home: DomainTools, number: int) -> float:
         passages = home.retriever.passages
-        body = json.dumps({"question": passages[number % len(passages)].text[:60]}).encode()
+        body = {"question": passages[number % len(passages)].text[:60]}
         return ours.cost([f"/v1/{home.name}/documents/query"], body)
 
     if homes:

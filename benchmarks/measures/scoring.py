@@ -1,19 +1,15 @@
 """`score` in a new process, beside each task's SQL. Once for the reference run, and once for one unlike gold."""
 
 import json
-import resource
-import subprocess
-import time
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import duckdb
-from own_server import environment, program
 
 from measures.figures import Figure, Setting, cpu_of
+from measures.servers import Ran, run_command
 from toolproof import Selection, Suite, Task
 from toolproof_apis.tools.tool import Call
 from toolproof_capabilities.predictions.files import write_predictions
@@ -35,12 +31,6 @@ ROUTES = (
 WRONG_ROUTES = (cheats.another_column, cheats.hop_skipped, cheats.unrelated_call)
 
 
-class Scored(NamedTuple):
-    cpu: float
-    wall: float
-    score: float
-
-
 def varied(case: Case) -> Prediction:
     """Another route where there is one, searches in other words, and a sentence. About three in ten are wrong."""
     draw = Random(case.task.uuid).random()
@@ -55,27 +45,17 @@ def _reworded(case: Case, call: Call) -> Call:
     return changed(call, question=f"What is {call.arguments['question']}?") if is_search else call
 
 
-def write_run(
-    suite: Suite, selection: Selection, make: Callable[[Case], Prediction], folder: Path, trials: int = 1
-) -> Path:
+def write_run(suite: Suite, selection: Selection, make: Callable[[Case], Prediction], folder: Path) -> Path:
     tasks = sorted(suite.select(selection), key=lambda task: task.domain)
     made = [make(Case(task, suite.gold(task), suite.toolbox(task))) for task in tasks]
-    repeated = [each.model_copy(update={"trial": trial + 1}) for each in made for trial in range(trials)]
-    write_predictions(folder, {task.uuid: task for task in tasks}, repeated)
-    run = RunInfo(suite_digest=suite.manifest.digest, selection=selection, trials=trials)
+    write_predictions(folder, {task.uuid: task for task in tasks}, made)
+    run = RunInfo(suite_digest=suite.manifest.digest, selection=selection)
     (folder / RUN_FILE).write_text(run.model_dump_json(), encoding="utf-8")
     return folder
 
 
-def score(setting: Setting, run: Path) -> Scored:
-    """The CPU time covers the command's workers too."""
-    command = [program(), "score", str(run), "--suite", str(setting.suite.path), "--json"]
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    output = subprocess.check_output(command, env=environment(str(setting.scratch)))
-    after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - started
-    return Scored(
-        after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall, json.loads(output)["score"]
-    )
+def score(setting: Setting, run: Path) -> Ran:
+    return run_command(setting.scratch, "score", run, "--suite", setting.suite.path, "--json")
 
 
 def run_directly(suite: Suite, tasks: list[Task]) -> float:
@@ -99,11 +79,12 @@ def measure(setting: Setting) -> Iterator[Figure]:
     base = run_directly(suite, tasks)
     gold, other = score(setting, gold_run), score(setting, other_run)
     base = (base + run_directly(suite, tasks)) / 2
-    if gold.score != 1:
-        raise SystemExit(f"The reference run scored {gold.score:.2%}.")
+    whole, share = (json.loads(ran.output)["score"] for ran in (gold, other))
+    if whole != 1:
+        raise SystemExit(f"The reference run scored {whole:.2%}.")
     runs = {
         f"the reference run, {len(tasks):,} tasks": gold,
-        f"a run unlike gold, which scores {other.score:.0%}": other,
+        f"a run unlike gold, which scores {share:.0%}": other,
     }
     for name, scored in runs.items():
         yield Figure(f"`score` of {name}", scored.cpu, "each task's SQL", base, 1.5)

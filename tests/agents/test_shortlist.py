@@ -1,5 +1,6 @@
+from measures.shortlist import offers_the_route
+
 from toolproof_agents.shortlist.choosing import Shortlist
-from toolproof_agents.shortlist.recall import route_recall
 from toolproof_apis.tools.tool import Tool
 from toolproof_capabilities.task import Selection
 
@@ -62,9 +63,10 @@ def test_a_short_hop_is_not_drowned_by_a_long_one():
 
 def test_the_measure_counts_misses_along_the_gold_route(suite):
     tasks = suite.select(Selection(capabilities=[3], limit=10))
-    none, few, all_of_them = (route_recall(suite, tasks, size)[3] for size in (1, 64, 10_000))
-    assert (none.shortlisted, all_of_them.shortlisted, all_of_them.share) == (len(tasks), 0, 1)
-    assert none.share < 0.9 <= few.share
+    none, few, all_of_them = (
+        sum(offers_the_route(suite, task, size) for task in tasks) / len(tasks) for size in (1, 64, 10_000)
+    )
+    assert none < 0.9 <= few <= all_of_them == 1
 
 
 def test_a_passage_brings_in_the_next_hop():

@@ -1,17 +1,12 @@
-"""How soon the board refuses oversized, deep and over-compressed uploads, and what they cost it in memory.
+"""How soon the board refuses oversized, deep and over-compressed uploads, and what they cost it in memory."""
 
-    uv run python benchmarks/uploads.py --suite DIR
-
-Each is sent to a server of the script's own, under the default limits. Linux only, since it reads /proc.
-"""
-
-import argparse
 import io
-import statistics
 import time
 import zipfile
+from collections.abc import Iterator
 
-from own_server import Server, cpu_seconds, megabytes, own_server, reset_peak
+from measures.figures import Figure, Setting
+from measures.servers import Server, cpu_seconds, megabytes, reset_peak, toolproof_server
 
 MEGABYTE = 1024 * 1024
 ROUNDS = 5
@@ -54,27 +49,22 @@ def send(server: Server, chunks: list[bytes], declared: bool) -> float:
     return time.perf_counter() - started
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--suite", required=True, metavar="DIR")
-    with own_server(parser.parse_args().suite) as server:
+def measure(setting: Setting) -> Iterator[Figure]:
+    with toolproof_server(setting.suite.path, setting.scratch / "uploads") as server:
+        server.settle()
         # The first refusal starts threads and loads modules, which is no cost of its size.
         send(server, [b"[" * 1000], True)
         first = megabytes(server.pid)
-        print(f"{'Upload':<20}{'median s':>10}{'slowest s':>11}{'server CPU s':>14}{'peak over start, MiB':>22}")
         for name, case in cases().items():
             reset_peak(server.pid)
             before = cpu_seconds(server.pid)
-            times = [send(server, *case) for _ in range(ROUNDS)]
+            slowest = max(send(server, *case) for _ in range(ROUNDS))
             cpu, peak = (cpu_seconds(server.pid) - before) / ROUNDS, megabytes(server.pid, "VmHWM") - first
-            print(f"{name:<20}{statistics.median(times):>10.3f}{max(times):>11.3f}{cpu:>14.3f}{peak:>22.1f}")
+            yield Figure(f"Refusing {name}", cpu)
+            yield Figure(f"The slowest of {ROUNDS} (wall)", slowest)
+            yield Figure("The peak that they add to the server's memory", peak, unit="MB")
         # The allocator keeps what its threads have used once, so only a further round shows a leak.
         warm = megabytes(server.pid)
         for case in cases().values():
             send(server, *case)
-        last = megabytes(server.pid)
-        print(f"Resident MiB: {first:.1f} at the start, {warm:.1f} after these, {last:.1f} after each once more.")
-
-
-if __name__ == "__main__":
-    main()
+        yield Figure("Memory after each once more", megabytes(server.pid), "before", warm, unit="MB")
