@@ -41,6 +41,7 @@ class CommandAdapter:
         ended = self._programs.run(request, self._environment)
         if not ended.overrun and ended.status in (EXIT_PROVIDER_ERROR, *NOT_STARTED):
             raise (AccessError if ended.status in NOT_STARTED else ProviderError)(ended.error)
+        reason: str
         if ended.error:
             reason, error = ended.overrun or "process_failed", ended.error
         elif (reply := json_object(ended.stdout)) is not None:
