@@ -38,6 +38,15 @@ def read_text(file: Path, encoding: str | None = None, notes: list[str] | None =
         ) from error
 
 
+def cell_text(encoding: str | None, notes: list[str], raw: bytes) -> str:
+    """A SQLite value, which should be UTF-8 but may be any bytes. `decode` is too slow to call for each value."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        notes[:] = [f"Values that are not in UTF-8 are read as {encoding or 'Windows-1252; --encoding names another'}."]
+        return raw.decode(encoding or "cp1252", "replace")
+
+
 def unreadable(file: Path, error: OSError) -> ToolproofError:
     """The error for a file that cannot be opened."""
     return ToolproofError(f"{error.filename or file}: {error.strerror}. Check the path and its permissions.")

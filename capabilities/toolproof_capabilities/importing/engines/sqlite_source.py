@@ -14,7 +14,8 @@ from toolproof_capabilities.importing.sql.parsing import ABSENT, SqlRefused
 from toolproof_capabilities.importing.sql.tree import Stored
 from toolproof_databases.describe.description import Description
 from toolproof_databases.domain import QueryLimits
-from toolproof_databases.sources.readers.sqlite import cell_text, read_only_uri
+from toolproof_databases.sources.readers.sqlite import read_only_uri
+from toolproof_databases.text_files import cell_text
 
 Rows = list[list[Json]]
 

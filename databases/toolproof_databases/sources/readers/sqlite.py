@@ -15,7 +15,7 @@ from toolproof_databases.sources.contents import Contents, ForeignKey, SourceCol
 from toolproof_databases.sources.readers.column_notes import read_column_notes
 from toolproof_databases.sources.selection import SourceSelection
 from toolproof_databases.sql import identifier
-from toolproof_databases.text_files import files_under, unreadable
+from toolproof_databases.text_files import cell_text, files_under, unreadable
 
 ACCEPTS = "a SQLite file, or a folder of SQLite files"
 
@@ -56,15 +56,6 @@ def read(location: str, selection: SourceSelection) -> Iterator[Contents]:
             f"{location}: SQLite cannot read this file ({error}). "
             "Check that it is complete and that no other program holds a lock on it."
         ) from error
-
-
-def cell_text(encoding: str | None, notes: list[str], raw: bytes) -> str:
-    """A text value. SQLite promises UTF-8, but stores whatever bytes it is given."""
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        notes[:] = [f"Values that are not in UTF-8 are read as {encoding or 'Windows-1252; --encoding names another'}."]
-        return raw.decode(encoding or "cp1252", "replace")
 
 
 def _header(file: Path) -> bytes:
