@@ -385,6 +385,30 @@ def test_a_laundered_value_does_not(toolbox, gold, steps):
     assert not holds(toolbox, gold, steps)
 
 
+TOP_NAME = [sort("goals"), get("full_name", limit=1)]
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_read"),
+    [
+        ([RED, MAX, *TOP_NAME], True),
+        ([RED, *TOP_NAME], False),
+        ([RED, agg("min", "goals"), *TOP_NAME], False),
+        ([RED, MAX, sort("goals"), get("role", limit=1)], False),
+        ([BLUE, MAX, RESTART, RED, *TOP_NAME], False),
+        ([BLUE, MAX, *TOP_NAME], False),
+        ([RED, where("goals", 9), MAX, *TOP_NAME], False),
+    ],
+)
+def test_a_maximum_is_the_value_of_the_row_that_a_sort_names_first(toolbox, steps, is_read):
+    def without_previews(calls):
+        results = map(Executor(toolbox).replay, calls_of(calls))
+        return [result.reading for result in results if result.call.name in ("retrieve_data", "aggregate_data")]
+
+    provenance = Provenance(toolbox.home.domain, without_previews(steps), toolbox.scan.table, toolbox.limits.rows)
+    assert provenance.holds(without_previews(HALS_GOALS)[-1]) == is_read
+
+
 def outcome(toolbox, gold_steps, facts, steps):
     """The whole stage, on gold whose facts are the calls at these indexes."""
     calls = calls_of(gold_steps)

@@ -8,7 +8,7 @@ Each rule here is one way to know a fact: by reading it, or by reading what it f
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -188,7 +188,18 @@ class Provenance:
 
     def _views_about(self, subject: str) -> list[View]:
         readings = [reading for reading in self._readings if not self._repeats_opening(reading)]
-        return views_of(readings, subject, self._domain.description)
+        return views_of([*readings, *self._first_keys(subject)], subject, self._domain.description)
+
+    def _first_keys(self, subject: str) -> Iterator[Reading]:
+        """The sort key of each first row that was shown by name, if an aggregate gave the same rows' extreme."""
+        name = (subject, self._domain.description.table(subject).named_by)
+        shown = [reading for reading in self._readings if reading.rows and reading.shown]
+        for table, fields, *_ in shown:
+            if table.order and any((f.origin.table, f.origin.column) == name and not f.origin.steps for f in fields):
+                key, ascending = table.order[0]
+                extreme = replace(table, order=()).grouped((), Aggregate("min" if ascending else "max", key))
+                if any(reading.table == extreme for reading in shown):
+                    yield Reading(table, (key,), 1)
 
     def _repeats_opening(self, reading: Reading) -> bool:
         """Whether a result is the preview of a step that changed neither the rows nor their order."""
