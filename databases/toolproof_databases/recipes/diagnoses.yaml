@@ -48,7 +48,7 @@ tables:
      tells: ["{name} has the ICD-10-CM code {value}.", "The ICD-10-CM code of {name} is {value}.", "Coders record {name} under {value}."]}
   - {name: codes_below, type: integer, role: count, wording: subordinate codes, kept_in: both, note: At every depth and without seventh characters., spoken: subcodes,
      tells: ["{name} has {value} subordinate codes.", "{name} is divided into {value} subordinate codes.", "{name} covers {value} subordinate codes."]}
-  - {name: exclusion_notes, type: integer, role: count, wording: exclusion notes, minor: true, note: Those printed directly under the category's heading.}
+  - {name: exclusion_notes, type: integer, role: count, wording: exclusion notes, note: Those printed directly under the category's heading.}
   - {name: has_seventh_character, type: boolean, role: flag, wording: use of a seventh character, verb: use a seventh character, negated: use no seventh character, minor: true}
   - {name: includes, type: text, role: prose, wording: inclusions}
   relations:
@@ -65,7 +65,7 @@ tables:
   - {name: title, type: text, role: name, wording: title}
   - {name: category_id, type: integer, role: key}
   - {name: codes_below, type: integer, role: count, wording: subordinate codes, spoken: subcodes}
-  - {name: inclusion_terms, type: integer, role: count, wording: inclusion terms, minor: true}
+  - {name: inclusion_terms, type: integer, role: count, wording: inclusion terms}
   relations:
-  - {column: category_id, table: categories, references: category_id, verb: "fall under {}", asks: ["Which category is {} in?"],
+  - {column: category_id, table: categories, references: category_id, verb: "are in {}", asks: ["Which category is {} in?"],
      called: "the diagnosis category containing {}"}

@@ -32,7 +32,7 @@ tables:
   - {name: goldschmidt_class, type: text, role: category, wording: Goldschmidt class, verb: "are in the {} Goldschmidt class", adjective: "{}", minor: true}
   - {name: atomic_weight, type: real, role: measure, wording: atomic weight, unit: daltons, most: heaviest, least: lightest}
   - {name: density, type: real, role: measure, wording: density, unit: grams per cubic centimetre, most: densest, least: least dense}
-  - {name: melting_point, type: real, role: measure, wording: melting point, unit: kelvins, kept_in: both, verb: "melt at {}",
+  - {name: melting_point, type: real, role: measure, wording: melting point, unit: kelvins, kept_in: both, verb: "melt at {}", asks: ["At what temperature does {} melt?"],
      tells: ["{name} melts at {value}.", "The melting point of {name} is {value}.", "Solid {name} turns liquid at {value}."]}
   - {name: boiling_point, type: real, role: measure, wording: boiling point, unit: kelvins, kept_in: documents,
      tells: ["{name} boils at {value}.", "The boiling point of {name} is {value}.", "{name} reaches its boiling point at {value}."]}
@@ -47,7 +47,7 @@ tables:
   - {name: relative_supply_risk, type: real, role: measure, wording: supply risk score, minor: true}
   - {name: price_per_kg, type: real, role: measure, wording: price per kilogram, unit: US dollars, most: most expensive, least: cheapest, kept_in: documents,
      tells: ["A kilogram of {name} costs {value}.", "The price per kilogram of {name} is {value}.", "{name} is priced at {value} a kilogram."]}
-  - {name: discovery_year, type: integer, role: year, wording: year of discovery, verb: "were discovered {}", most: most recently discovered, least: earliest discovered, asks: ["In which year was {} discovered?"]}
+  - {name: discovery_year, type: integer, role: year, wording: year of discovery, verb: "were discovered {}", asks: ["In which year was {} discovered?"]}
   - {name: cas_number, type: text, role: detail, wording: CAS number, kept_in: documents,
      tells: ["{name} has the CAS number {value}.", "The CAS number of {name} is {value}.", "Chemical catalogues list {name} under CAS number {value}."]}
   - {name: description, type: text, role: prose, wording: description}
@@ -75,7 +75,7 @@ tables:
   - {name: parity, type: text, role: category, wording: parity, verb: "have {} parity", adjective: "{}-parity", minor: true}
   - {name: main_decay, type: text, role: category, wording: main decay mode, verb: "mainly undergo {}", asks: ["How does {} mainly decay?"]}
   - {name: is_radioactive, type: boolean, role: flag, wording: radioactivity, verb: are listed as radioactive, negated: are not listed as radioactive, adjective: radioactive, opposite: non-radioactive}
-  - {name: discovery_year, type: integer, role: year, wording: year of discovery, verb: "were discovered {}", most: most recently discovered, least: earliest discovered, kept_in: both, asks: ["In which year was {} discovered?"],
+  - {name: discovery_year, type: integer, role: year, wording: year of discovery, verb: "were discovered {}", kept_in: both, asks: ["In which year was {} discovered?"],
      tells: ["{name} was discovered in {value}.", "The discovery of {name} dates from {value}.", "Physicists first reported {name} in {value}."]}
   relations:
   - {column: atomic_number, table: elements, references: atomic_number, verb: "are isotopes of {}", asks: ["Which element is {} an isotope of?"], adjective: "{}",

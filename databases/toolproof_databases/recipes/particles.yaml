@@ -14,7 +14,7 @@ tables:
   columns:
   - {name: particle_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: family, type: text, role: category, wording: family, verb: "belong to the {} family", adjective: "{}"}
+  - {name: family, type: text, role: category, wording: family, verb: "belong to the {} family", adjective: "{}", asks: ["What type of particle is {}?"], spoken: type}
   - {name: spin, type: text, role: category, wording: spin, verb: "have spin {}", adjective: "spin-{}"}
   - {name: isospin, type: text, role: category, wording: isospin, verb: "have isospin {}", minor: true}
   - {name: parity, type: text, role: category, wording: parity, verb: "have {} parity", adjective: "{}-parity"}
@@ -63,8 +63,8 @@ tables:
   - {name: name, type: text, role: name, wording: citation label}
   - {name: journal_id, type: integer, role: key}
   - {name: experiment_id, type: integer, role: key}
-  - {name: year, type: integer, role: year, wording: publication year, verb: "were published {}", most: most recent, least: earliest}
-  - {name: results, type: integer, role: count, wording: listed results, kept_in: both, spoken: listed results,
+  - {name: year, type: integer, role: year, wording: publication year, verb: "were published {}", most: most recent, least: earliest, asks: ["When was {} published?"]}
+  - {name: results, type: integer, role: count, wording: listed results, kept_in: both, spoken: results, verb: "report {} results", asks: ["How many results does {} report?"],
      tells: ["{name} has {value} listed results.", "{name} contributes {value} listed results.", "{name} is the source of {value} listed results."]}
   - {name: averaged_results, type: integer, role: count, wording: averaged results, minor: true, note: Those that the Particle Data Group uses in its averages or limits.}
   - {name: doi, type: text, role: detail, wording: DOI, kept_in: documents,
@@ -73,7 +73,7 @@ tables:
      tells: ["{name} has the INSPIRE record number {value}.", "The INSPIRE record number of {name} is {value}.", "INSPIRE files {name} as record {value}."]}
   - {name: title, type: text, role: prose, wording: title}
   relations:
-  - {column: journal_id, table: journals, references: journal_id, verb: "were published in {}", asks: ["In which journal did {} appear?"],
+  - {column: journal_id, table: journals, references: journal_id, verb: "appeared in {}", asks: ["In which journal did {} appear?"],
      called: "the journal that published {}"}
   - {column: experiment_id, table: experiments, references: experiment_id, verb: "come from {}", asks: ["Which experiment does {} come from?"],
      called: "the experiment behind {}"}

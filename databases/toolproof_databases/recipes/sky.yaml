@@ -27,7 +27,7 @@ tables:
   - &constellation {name: constellation_id, type: integer, role: key}
   - &catalogue {name: catalogue, type: text, role: category, wording: catalogue, verb: "are listed in the {} catalogue", adjective: "{}", minor: true, asks: ["Which catalogue is {} listed in?"]}
   - &hemisphere {name: hemisphere, type: text, role: category, wording: celestial hemisphere, verb: "lie in the {} sky", spoken: hemisphere, adjective: "{}", asks: ["Which celestial hemisphere is {} in?"]}
-  - &messier {name: in_messier, type: boolean, role: flag, wording: Messier status, verb: have a Messier number, negated: have no Messier number, adjective: Messier, opposite: non-Messier}
+  - &messier {name: in_messier, type: boolean, role: flag, wording: Messier status, verb: have a Messier number, negated: have no Messier number, adjective: Messier, opposite: non-Messier, minor: true}
   - {name: morphology, type: text, role: category, wording: morphological class, verb: "are classed as {}", kept_in: both, adjective: "{}", spoken: morphological type, asks: ["What type of galaxy is {}?"],
      tells: ["In shape, {name} is {value}.", "The morphological class of {name} is {value}.", "On the Hubble sequence, {name} is classed as {value}."]}
   - &major {name: major_axis, type: real, role: measure, wording: major axis, unit: arcminutes}

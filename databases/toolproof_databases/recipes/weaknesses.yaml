@@ -39,7 +39,7 @@ tables:
      tells: ["{name} is at the {value} level of abstraction.", "The abstraction level of {name} is {value}.", "In abstraction, {name} ranks as a {value} entry."]}
   - {name: status, type: text, role: category, wording: status, verb: "have {} status", adjective: "{}", minor: true}
   - {name: mapping_usage, type: text, role: category, wording: mapping label, verb: 'have the mapping label "{}"', minor: true}
-  - {name: exploit_likelihood, type: text, role: category, wording: likelihood of exploit, verb: "have a {} likelihood of exploit"}
+  - {name: exploit_likelihood, type: text, role: category, wording: likelihood of exploit, verb: "have a {} likelihood of exploit", spoken: exploit likelihood}
   - {name: revisions, type: integer, role: count, wording: revisions, most: most revised, least: least revised}
   - {name: cited_references, type: integer, role: count, wording: cited references, minor: true}
   - {name: code_examples, type: integer, role: count, wording: demonstrative examples, spoken: code examples}
@@ -107,7 +107,7 @@ tables:
   columns:
   - {name: vulnerability_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: year, type: integer, role: year, wording: CVE year, verb: "have a CVE ID issued {}"}
+  - {name: year, type: integer, role: year, wording: CVE year, verb: "got a CVE ID {}"}
 - name: weakness_vulnerabilities
   link: true
   key: [weakness_id, vulnerability_id]
@@ -115,5 +115,5 @@ tables:
   - {name: weakness_id, type: integer, role: key}
   - {name: vulnerability_id, type: integer, role: key}
   relations:
-  - {column: weakness_id, table: weaknesses, references: weakness_id, verb: "are listed as examples of {}"}
+  - {column: weakness_id, table: weaknesses, references: weakness_id, verb: "illustrate {}"}
   - {column: vulnerability_id, table: vulnerabilities, references: vulnerability_id, verb: "are illustrated by {}"}

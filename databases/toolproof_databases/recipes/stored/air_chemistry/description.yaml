@@ -52,10 +52,10 @@ tables:
   - {name: reaction_id, type: integer, role: key}
   - {name: compound_id, type: integer, role: key}
   - {name: oxidant_id, type: integer, role: key}
-  - {name: pk, type: real, role: measure, wording: negative log rate constant, most: slowest, least: fastest, asks: ["As a negative log, what's the rate constant of {}?"]}
+  - {name: pk, type: real, role: measure, wording: negative log rate constant, most: slowest, least: fastest, asks: ["As a negative log, what's the rate constant of {}?"], spoken: rate constant as a negative log, minor: true}
   - {name: uncertainty, type: real, role: measure, wording: uncertainty, unit: percent, most: least certain, least: most certain, minor: true}
   - {name: coldest, type: real, role: measure, wording: lowest studied temperature, unit: kelvins, spoken: minimum test temperature, minor: true}
   - {name: hottest, type: real, role: measure, wording: highest studied temperature, unit: kelvins, spoken: maximum test temperature, minor: true}
   relations:
-  - {column: compound_id, table: compounds, references: compound_id, verb: "are of {}", asks: ["Which compound is broken down in {}?"], called: "the compound in {}"}
+  - {column: compound_id, table: compounds, references: compound_id, verb: "break down {}", asks: ["Which compound is broken down in {}?"], called: "the compound in {}"}
   - {column: oxidant_id, table: oxidants, references: oxidant_id, verb: "involve {}", asks: ["Which oxidant drives {}?"], adjective: "{}"}

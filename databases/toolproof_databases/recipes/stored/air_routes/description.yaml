@@ -35,13 +35,13 @@ tables:
   - {name: airport_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: state_id, type: integer, role: key}
-  - {name: city, type: text, role: detail, wording: city, kept_in: both, asks: ["Which city does {} serve?"],
+  - {name: city, type: text, role: detail, wording: city, kept_in: both, asks: ["Which city does {} serve?"], minor: true,
      tells: ["{name} serves the city of {value}.", "The city served by {name} is {value}.", "Travellers to {value} can fly into {name}."]}
   - {name: size, type: text, role: category, wording: size class, verb: "are classed as {}", adjective: "{}", spoken: size category}
   - {name: elevation, type: integer, role: measure, wording: elevation, unit: feet, most: highest, least: lowest, asks: ["How high above sea level is {}?"]}
   - {name: runways, type: integer, role: count, wording: runways, kept_in: both, note: Open runways and helipads as of October 2022., asks: ["How many runways does {} have?"],
      tells: ["{name} has {value} runways.", "{name} operates {value} runways.", "Aircraft at {name} can use {value} runways."]}
-  - {name: longest_runway, type: integer, role: measure, wording: main runway length, unit: feet, note: The longest open runway as of October 2022., asks: ["How long is the main runway at {}?"]}
+  - {name: longest_runway, type: integer, role: measure, wording: main runway length, unit: feet, note: The longest open runway as of October 2022., asks: ["How long is the main runway at {}?"], verb: "have a main runway that is {} long"}
   - {name: iata, type: text, role: detail, wording: IATA code, kept_in: documents,
      tells: ["{name} has the IATA code {value}.", "The IATA code of {name} is {value}.", "Tickets show {name} by its IATA code, {value}."]}
   - {name: icao, type: text, role: detail, wording: ICAO code, kept_in: documents,

@@ -41,9 +41,9 @@ tables:
   - {name: airport_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: region_id, type: integer, role: key}
-  - {name: size, type: text, role: category, wording: size class, verb: "are classed as {}", adjective: "{}", spoken: size class}
+  - {name: size, type: text, role: category, wording: size class, verb: "are classed as {}", adjective: "{}", spoken: size category}
   - {name: city, type: text, role: detail, wording: city, asks: ["Which city does {} serve?"]}
-  - {name: elevation, type: integer, role: measure, wording: elevation, unit: feet, most: highest, least: lowest, kept_in: both,
+  - {name: elevation, type: integer, role: measure, wording: elevation, unit: feet, most: highest, least: lowest, kept_in: both, asks: ["How high above sea level is {}?"],
      tells: ["{name} lies at an elevation of {value}.", "The elevation of {name} is {value}.", "Charts give {name} a field elevation of {value}."]}
   - {name: iata_code, type: text, role: detail, wording: IATA code, kept_in: documents,
      tells: ["{name} has the IATA code {value}.", "The IATA code of {name} is {value}.", "Bags bound for {name} are tagged with the IATA code {value}."]}
@@ -64,7 +64,7 @@ tables:
   - {name: length, type: integer, role: measure, wording: length, unit: feet, most: longest, least: shortest, verb: "are {} long", asks: ["How long is {}?"]}
   - {name: width, type: integer, role: measure, wording: width, unit: feet, most: widest, least: narrowest, verb: "are {} wide", asks: ["How wide is {}?"]}
   - {name: threshold_elevation, type: integer, role: measure, wording: threshold elevation, unit: feet, minor: true, note: At the lower-numbered end.}
-  - {name: alignment, type: text, role: category, wording: alignment, verb: "run {}", adjective: "{}", spoken: orientation}
+  - {name: alignment, type: text, role: category, wording: alignment, verb: "run {}", adjective: "{}", spoken: orientation, minor: true}
   - {name: surface, type: text, role: category, wording: surface, verb: "are surfaced with {}", adjective: "{}"}
   - {name: lighted, type: boolean, role: flag, wording: lighting, verb: have lights, negated: have no lights, adjective: lighted, opposite: unlit}
   relations:
@@ -93,7 +93,7 @@ tables:
   - {name: beacon_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: airport_id, type: integer, role: key}
-  - {name: ident, type: text, role: detail, wording: Morse identifier}
+  - {name: ident, type: text, role: detail, wording: Morse identifier, minor: true}
   - {name: type, type: text, role: category, wording: type, verb: "are of the type {}", adjective: "{}"}
   - {name: airspace, type: text, role: category, wording: intended use, verb: "are used for {} navigation", minor: true}
   - {name: magnetic_variation, type: real, role: detail, wording: magnetic variation, unit: degrees, minor: true, note: Negative is west.}

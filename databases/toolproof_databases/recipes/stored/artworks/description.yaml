@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: artist_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: first_year, type: integer, role: year, wording: year of the earliest work, verb: "made their earliest work {}", kept_in: both, spoken: debut year, asks: ["What's the year of the earliest work by {}?"],
+  - {name: first_year, type: integer, role: year, wording: year of the earliest work, verb: "made their earliest work {}", kept_in: both, spoken: debut year, asks: ["What's the year of the earliest work by {}?"], minor: true,
      tells: ["The earliest work here by {name} dates from {value}.", "The year of the earliest work of {name} is {value}."]}
   - {name: usual_medium, type: text, role: detail, wording: usual medium, kept_in: documents, asks: ["What medium does {} usually work in?"],
      tells: ["Most often, {name} works in {value}.", "The usual medium of {name} is {value}."]}
@@ -29,19 +29,19 @@ tables:
   - {name: artwork_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: title}
   - {name: artist_id, type: integer, role: key}
-  - {name: year, type: integer, role: year, wording: year of creation, verb: "were made {}", most: most recent, least: earliest, kept_in: both, spoken: year, asks: ["In what year was {} made?"],
+  - {name: year, type: integer, role: year, wording: year of creation, verb: "were made {}", most: most recent, least: earliest, kept_in: both, spoken: year, asks: ["What year is {} from?"],
      tells: ["{name} was made in {value}.", "The year of creation of {name} is {value}."]}
-  - {name: support, type: text, role: category, wording: support, verb: "are on {}", spoken: support material}
+  - {name: support, type: text, role: category, wording: support, verb: "are on {}", spoken: surface, asks: ["What's the support surface of {}?"], minor: true}
   - {name: number, type: integer, role: detail, wording: collection record number, kept_in: documents, spoken: record number, minor: true,
      tells: ["Tate's database holds {name} under the record number {value}.", "The collection record number of {name} is {value}."]}
   relations:
-  - {column: artist_id, table: artists, references: artist_id, verb: "are by {}", asks: ["Who made {}?"], called: "the artist who made {}"}
+  - {column: artist_id, table: artists, references: artist_id, verb: "are by {}", asks: ["Who is the artist behind {}?"], called: "the artist who made {}"}
 - name: materials
   noun: material
   plural: materials
   key: [material_id]
   named_by: name
-  mention: "{}"
+  mention: "\"{}\""
   columns:
   - {name: material_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}

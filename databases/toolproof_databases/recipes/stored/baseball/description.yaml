@@ -40,7 +40,7 @@ tables:
   - {name: state_id, type: integer, role: key}
   relations:
   - {column: state_id, table: states, references: state_id, verb: "are located in {}", asks: ["Which state is {} in?"],
-     called: "the home state of {}"}
+     called: "the state containing {}"}
 - name: teams
   noun: team season
   plural: team seasons
@@ -61,8 +61,8 @@ tables:
   - {name: losses, type: integer, role: count, wording: losses, asks: ["How many games were lost in {}?"], additive: true, verb: "ended with {} losses"}
   - {name: runs_scored, type: integer, role: count, wording: runs scored, asks: ["How many runs were scored in {}?"], additive: true, verb: "ended with {} runs scored"}
   - {name: runs_allowed, type: integer, role: count, wording: runs allowed, asks: ["How many runs were allowed in {}?"], additive: true, verb: "ended with {} runs allowed"}
-  - {name: earned_run_average, type: real, role: measure, wording: earned run average, spoken: ERA}
-  - {name: errors, type: integer, role: count, wording: fielding errors, kept_in: both, asks: ["How many fielding errors were committed in {}?"],
+  - {name: earned_run_average, type: real, role: measure, wording: earned run average, spoken: ERA, asks: ["What was the team's ERA in {}?"]}
+  - {name: errors, type: integer, role: count, wording: fielding errors, kept_in: both, asks: ["How many fielding errors were committed in {}?"], verb: "ended with {} fielding errors",
      tells: ["In {name}, the team committed {value} fielding errors.", "The fielders were charged with {value} errors in {name}.", "Scorers counted {value} fielding errors over {name}."]}
   - {name: double_plays, type: integer, role: count, wording: double plays turned, kept_in: documents, asks: ["How many double plays were turned in {}?"],
      tells: ["In {name}, the team turned {value} double plays.", "The defence completed {value} double plays in {name}.", "There were {value} double plays turned over {name}."]}
@@ -86,7 +86,7 @@ tables:
   - {name: state_id, type: integer, role: key}
   relations:
   - {column: state_id, table: states, references: state_id, verb: "are located in {}", asks: ["Which state is {} in?"],
-     called: "the home state of {}"}
+     called: "the state containing {}"}
 - name: players
   noun: player
   plural: players
@@ -187,6 +187,7 @@ tables:
   noun: salary
   plural: salaries
   key: [salary_id]
+  minor: true
   columns:
   - {name: salary_id, type: integer, role: key}
   - {name: player_id, type: integer, role: key}
@@ -195,5 +196,5 @@ tables:
   relations:
   - {column: player_id, table: players, references: player_id, verb: "were paid to {}", asks: ["Which player earned {}?"],
      called: "the player who earned {}"}
-  - {column: team_id, table: teams, references: team_id, verb: "were paid in {}", asks: ["In which team season was {} paid?"],
+  - {column: team_id, table: teams, references: team_id, verb: "were on the payroll in {}", asks: ["In which team season was {} paid?"],
      called: "the team season with {}"}

@@ -60,7 +60,7 @@ tables:
   columns:
   - {name: species_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: size, type: text, role: category, wording: usual size, verb: "are usually {} in size", kept_in: both, adjective: "{}", asks: ["What size class is {} in?"],
+  - {name: size, type: text, role: category, wording: usual size, verb: "are usually {} in size", kept_in: both, adjective: "{}", asks: ["What size is {} usually?"],
      tells: ["Reports mostly describe {name} as {value} in size.", "The usual size of {name} is {value}."]}
 - name: strikes
   noun: wildlife strike
@@ -72,14 +72,14 @@ tables:
   - {name: operator_id, type: integer, role: key}
   - {name: aircraft_id, type: integer, role: key}
   - {name: species_id, type: integer, role: key}
-  - {name: date, type: date, role: date, wording: date, verb: "happened {}", most: latest, least: earliest}
-  - {name: phase, type: text, role: category, wording: phase of flight, verb: "happened during {}", spoken: phase of flight}
-  - {name: light, type: text, role: category, wording: time of day, verb: "happened in {} conditions", adjective: "{}"}
-  - {name: damage, type: text, role: category, wording: damage level, verb: "caused {} damage", spoken: level of damage}
-  - {name: speed, type: integer, role: measure, wording: airspeed, unit: knots, most: highest-speed, least: lowest-speed, verb: "happened at {}"}
+  - {name: date, type: date, role: date, wording: date, verb: "happened {}", most: latest, least: earliest, asks: ["When did {} happen?"]}
+  - {name: phase, type: text, role: category, wording: phase of flight, verb: "happened during {}", spoken: phase of flight, asks: ["During which phase of flight did {} happen?"]}
+  - {name: light, type: text, role: category, wording: time of day, verb: "were {} strikes", adjective: "{}", asks: ["At what time of day did {} happen?"]}
+  - {name: damage, type: text, role: category, wording: damage level, verb: "caused {} damage", spoken: level of damage, asks: ["How much damage did {} cause?"]}
+  - {name: speed, type: integer, role: measure, wording: airspeed, unit: knots, most: highest-speed, least: lowest-speed, verb: "happened at {}", asks: ["How fast was the aircraft going in {}?"]}
   - {name: cost, type: integer, role: measure, wording: total cost, unit: US dollars, additive: true, most: costliest, least: cheapest, verb: "cost {}", spoken: cost}
   relations:
   - {column: airport_id, table: airports, references: airport_id, verb: "happened at {}", asks: ["At which airport did {} happen?"], called: "the airport where {} happened"}
   - {column: operator_id, table: operators, references: operator_id, verb: "involved {}", asks: ["Which operator was involved in {}?"], called: "the operator involved in {}"}
-  - {column: aircraft_id, table: aircraft, references: aircraft_id, verb: "involved {}", asks: ["Which aircraft model was involved in {}?"], called: "the aircraft model involved in {}"}
+  - {column: aircraft_id, table: aircraft, references: aircraft_id, verb: "involved {}", asks: ["Which aircraft model was involved in {}?"], called: "the aircraft model in {}"}
   - {column: species_id, table: species, references: species_id, verb: "were caused by {}", asks: ["Which animal caused {}?"], called: "the animal that caused {}"}

@@ -57,7 +57,7 @@ tables:
      tells: ["Zoomed all the way in, {name} has a focal length of {value}.", "The long-end focal length of {name} is {value}."]}
   - {name: aperture, type: real, role: measure, wording: wide-open f-number, most: slowest, least: fastest, spoken: widest f-number}
   - {name: zoom, type: boolean, role: flag, wording: zoom ability, verb: are zooms, negated: are primes, adjective: zoom, opposite: prime}
-  - {name: test_crop, type: real, role: measure, wording: crop factor of the test camera, kept_in: documents, spoken: test-camera crop factor, minor: true,
+  - {name: test_crop, type: real, role: measure, wording: crop factor of the test camera, kept_in: documents, spoken: test-camera crop factor, minor: true, asks: ["What was the crop factor of the camera used to test {}?"],
      tells: ["{name} was calibrated on a sensor with a crop factor of {value}.", "The crop factor of the test camera of {name} is {value}."]}
   - {name: vignetting, type: integer, role: count, wording: vignetting measurements, kept_in: documents, minor: true,
      tells: ["{name} has {value} vignetting measurements.", "{name} was profiled with {value} vignetting measurements.", "Testers took {value} vignetting measurements with {name}."]}

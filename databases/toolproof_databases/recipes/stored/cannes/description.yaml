@@ -37,10 +37,10 @@ tables:
   - {name: name, type: text, role: name, wording: title}
   - {name: festival_id, type: integer, role: key}
   - {name: director_id, type: integer, role: key}
-  - {name: year, type: integer, role: year, wording: competition year, verb: "competed {}", most: most recent, least: earliest, asks: ["In what year did {} compete at Cannes?"]}
+  - {name: year, type: integer, role: year, wording: competition year, verb: "competed {}", most: most recent, least: earliest, asks: ["In what year did {} compete at Cannes?"], spoken: year}
   - {name: runtime, type: integer, role: measure, wording: running time, unit: minutes, most: longest, least: shortest, kept_in: both, verb: "run {}", asks: ["How long is {}?"],
      tells: ["{name} runs for {value}.", "The running time of {name} is {value}."]}
-  - {name: original_title, type: text, role: detail, wording: original title, kept_in: documents,
+  - {name: original_title, type: text, role: detail, wording: original title, kept_in: documents, minor: true,
      tells: ["At home, {name} is known as {value}.", "The original title of {name} is {value}."]}
   - {name: imdb_id, type: text, role: detail, wording: IMDb identifier, kept_in: documents, spoken: IMDb ID,
      tells: ["IMDb files {name} under {value}.", "The IMDb identifier of {name} is {value}."]}

@@ -25,7 +25,7 @@ tables:
   - {name: opening_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: class_id, type: integer, role: key}
-  - {name: first_move, type: text, role: category, wording: first move, verb: "start with {}", kept_in: both,
+  - {name: first_move, type: text, role: category, wording: first move, verb: "start with {}", kept_in: both, asks: ["Which move does {} start with?"],
      tells: ["{name} starts with the move {value}.", "The first move of {name} is {value}."]}
   - {name: half_moves, type: integer, role: count, wording: defining half-moves, most: longest, least: shortest, spoken: half-moves, verb: "are {} half-moves long", asks: ["How many half-moves long is {}?"]}
   - {name: code, type: text, role: detail, wording: OCN code, kept_in: documents,

@@ -29,7 +29,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: protocol, type: text, role: category, wording: protocol, verb: "use the {} protocol", kept_in: both, asks: ["Which protocol does {} use?"],
      tells: ["{name} speaks the {value} protocol.", "The protocol of {name} is {value}."]}
-  - {name: version, type: date, role: date, wording: API version date, verb: "have an API version dated {}", most: newest, least: oldest, kept_in: documents, minor: true,
+  - {name: version, type: date, role: date, wording: API version date, verb: "have an API version dated {}", kept_in: documents, minor: true,
      tells: ["The current API version of {name} is dated {value}.", "The API version date of {name} is {value}."]}
   - {name: prefix, type: text, role: detail, wording: endpoint prefix, kept_in: documents,
      tells: ["Host names for {name} start with {value}.", "The endpoint prefix of {name} is {value}."]}

@@ -55,9 +55,9 @@ tables:
   - {name: college_id, type: integer, role: key}
   - {name: field_id, type: integer, role: key}
   - {name: graduates, type: integer, role: count, wording: graduates, additive: true}
-  - {name: earnings, type: integer, role: measure, wording: median graduate income, unit: US dollars, most: best-paying, least: worst-paying, note: Four years after completion., spoken: median graduate salary}
+  - {name: earnings, type: integer, role: measure, wording: median graduate income, unit: US dollars, most: best-paying, least: worst-paying, note: Four years after completion., spoken: median graduate salary, asks: ["What's the median salary of graduates from {}?"]}
   - {name: debt, type: integer, role: measure, wording: median student debt, unit: US dollars, spoken: median student debt}
   - {name: beats_benchmark, type: boolean, role: flag, wording: benchmark result, verb: beat their state's earnings benchmark, negated: fall short of their state's earnings benchmark, minor: true}
   relations:
   - {column: college_id, table: colleges, references: college_id, verb: "are at {}", asks: ["Which college offers {}?"], called: "the college that offers {}"}
-  - {column: field_id, table: fields, references: field_id, verb: "are in {}", asks: ["Which field is {} in?"]}
+  - {column: field_id, table: fields, references: field_id, verb: "are in {}", asks: ["Which field is {} in?"], called: "the subject of {}"}

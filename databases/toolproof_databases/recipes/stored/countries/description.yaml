@@ -54,7 +54,7 @@ tables:
   - {name: code, type: text, role: detail, wording: ISO 3166-2 code, kept_in: documents,
      tells: ["{name} has the ISO 3166-2 code {value}.", "The ISO 3166-2 code of {name} is {value}.", "ISO 3166-2 lists {name} as {value}."]}
   relations:
-  - {column: country_id, table: countries, references: country_id, verb: "are part of {}", asks: ["Which country is {} in?"],
+  - {column: country_id, table: countries, references: country_id, verb: "are in {}", asks: ["Which country is {} in?"],
      called: "the country containing {}"}
 - name: yearly_records
   noun: yearly record

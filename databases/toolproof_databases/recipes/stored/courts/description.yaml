@@ -53,7 +53,7 @@ tables:
   - {name: spellings, type: integer, role: count, wording: variant abbreviations, kept_in: documents, minor: true,
      tells: ["{name} has {value} variant abbreviations.", "{name} is cited under {value} variant abbreviations.", "Citations of {name} turn up in {value} variant abbreviations."]}
   relations:
-  - {column: jurisdiction_id, table: jurisdictions, references: jurisdiction_id, verb: "cover {}", asks: ["Which jurisdiction does {} cover?"]}
+  - {column: jurisdiction_id, table: jurisdictions, references: jurisdiction_id, verb: "cover {}", asks: ["Which jurisdiction does {} cover?"], called: "the jurisdiction covered by {}"}
 - name: editions
   noun: report series
   plural: report series

@@ -38,6 +38,7 @@ tables:
   noun: sense
   plural: senses
   key: [sense_id]
+  minor: true
   columns:
   - {name: sense_id, type: integer, role: key}
   - {name: word_id, type: integer, role: key}

@@ -36,8 +36,8 @@ tables:
   - {name: event_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: identifier}
   - {name: region_id, type: integer, role: key}
-  - {name: date, type: date, role: date, wording: date, verb: "happened {}", most: latest, least: earliest}
-  - {name: kind, type: text, role: category, wording: event type, verb: "were classed as \"{}\"", asks: ["What kind of seismic event was {}?"], minor: true}
+  - {name: date, type: date, role: date, wording: date, verb: "happened {}", most: latest, least: earliest, asks: ["When did {} happen?"]}
+  - {name: kind, type: text, role: category, wording: event type, verb: "were classed as \"{}\"", asks: ["What kind of event was {}?"], minor: true}
   - {name: magnitude, type: real, role: measure, wording: magnitude, most: strongest, least: weakest, kept_in: both, asks: ["What was the magnitude of {}?"],
      tells: ["{name} had a magnitude of {value}.", "The magnitude of {name} is {value}."]}
   - {name: depth, type: real, role: measure, wording: depth, unit: kilometres, most: deepest, least: shallowest, kept_in: both, verb: "were {} deep", asks: ["How deep was {}?"],
@@ -49,7 +49,7 @@ tables:
      tells: ["The epicentre of {name} lay at latitude {value}.", "The latitude of {name} is {value}."]}
   - {name: reviewed, type: boolean, role: flag, wording: review status, verb: were reviewed by a seismologist, negated: were only located automatically, adjective: manually reviewed, opposite: unreviewed, minor: true}
   relations:
-  - {column: region_id, table: regions, references: region_id, verb: "happened in {}", asks: ["Which region was hit by {}?"]}
+  - {column: region_id, table: regions, references: region_id, verb: "happened in {}", asks: ["In which region did {} happen?"]}
 - name: reports
   link: true
   key: [event_id, network_id]

@@ -52,6 +52,7 @@ tables:
   noun: annual receipt
   plural: annual receipts
   key: [receipt_id]
+  minor: true
   columns:
   - {name: receipt_id, type: integer, role: key}
   - {name: account_id, type: integer, role: key}

@@ -17,10 +17,10 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: kind, type: text, role: category, wording: kind, verb: "are meant for {}", kept_in: both, adjective: "{}", spoken: type, asks: ["What type of language is {}?"],
      tells: ["{name} counts as a {value} language.", "The kind of {name} is {value}."]}
-  - {name: editor_mode, type: text, role: category, wording: Ace editor mode, verb: 'use the Ace editor mode "{}"', minor: true}
+  - {name: editor_mode, type: text, role: category, wording: Ace editor mode, verb: 'use the Ace editor mode "{}"', minor: true, asks: ["Which Ace editor mode does {} use?"]}
   - {name: aliases, type: integer, role: count, wording: aliases, minor: true}
-  - {name: file_names, type: integer, role: count, wording: special file names, spoken: reserved file names, minor: true}
-  - {name: colour, type: text, role: detail, wording: colour code, kept_in: documents, asks: ["What colour code does GitHub use for {}?"],
+  - {name: file_names, type: integer, role: count, wording: special file names, spoken: reserved file names}
+  - {name: colour, type: text, role: detail, wording: colour code, kept_in: documents, asks: ["What colour code does GitHub use for {}?"], minor: true,
      tells: ["GitHub draws {name} in the colour {value}.", "The colour code of {name} is {value}."]}
   - {name: scope, type: text, role: detail, wording: TextMate scope, kept_in: documents,
      tells: ["Editors highlight {name} under the TextMate scope {value}.", "The TextMate scope of {name} is {value}."]}

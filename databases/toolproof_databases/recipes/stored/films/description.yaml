@@ -27,13 +27,13 @@ tables:
   - {name: year, type: integer, role: year, wording: release year, verb: "were released {}", most: most recent, least: oldest, kept_in: both, asks: ["In which year did {} come out?"],
      tells: ["{name} was released in {value}.", "{name} came out in {value}.", "Audiences first saw {name} in {value}."]}
   - {name: age_rating, type: text, role: category, wording: age rating, verb: "are rated {}", adjective: "{}-rated"}
-  - {name: only_language, type: text, role: category, wording: language, verb: "are entirely in {}", note: Only a film in a single language has one., adjective: "{}-language", asks: ["What's the language of {}?"]}
+  - {name: only_language, type: text, role: category, wording: language, verb: "are in {}", note: Only a film in a single language has one., adjective: "{}-language", asks: ["What's the language of {}?"]}
   - {name: only_country, type: text, role: category, wording: production country, verb: "were made in {} alone", minor: true, asks: ["Which country was {} made in?"], note: A co-production has none.}
   - {name: runtime, type: real, role: measure, wording: running time, unit: minutes, additive: true, verb: "run {}", most: longest, least: shortest, kept_in: both, asks: ["How long is {}?"],
      tells: ["{name} runs for {value}.", "The running time of {name} is {value}.", "From start to end, {name} lasts {value}."]}
   - {name: tomatometer, type: integer, role: measure, wording: Tomatometer score, unit: percent}
   - {name: critic_rating, type: real, role: measure, wording: critic rating, note: "The Rotten Tomatoes average, out of ten."}
-  - {name: reviews, type: integer, role: count, wording: critic reviews, most: most reviewed, least: least reviewed, spoken: reviews}
+  - {name: reviews, type: integer, role: count, wording: critic reviews, most: most reviewed, spoken: reviews}
   - {name: oscars, type: integer, role: count, wording: Oscar wins, note: As far as Wikidata records them., spoken: Oscars, verb: "won {} Oscars", asks: ["How many Oscars did {} win?"], additive: true}
   - {name: metascore, type: integer, role: measure, wording: Metacritic score, kept_in: documents,
      tells: ["{name} has a Metacritic score of {value}.", "Metacritic gives {name} a score of {value}.", "On Metacritic, {name} scores {value}."]}

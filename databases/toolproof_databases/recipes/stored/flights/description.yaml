@@ -73,17 +73,17 @@ tables:
   - {name: plane_id, type: integer, role: key}
   - {name: origin_id, type: integer, role: key}
   - {name: destination_id, type: integer, role: key}
-  - {name: date, type: date, role: date, wording: scheduled date, verb: "were scheduled {}", spoken: date}
-  - {name: part_of_day, type: text, role: category, wording: departure period, verb: "were scheduled for the {}", note: "Morning is before noon, and evening is from 18:00.", adjective: "{}", spoken: time of day}
+  - {name: date, type: date, role: date, wording: scheduled date, verb: "were scheduled {}", spoken: date, asks: ["On what date was {} scheduled?"]}
+  - {name: part_of_day, type: text, role: category, wording: departure period, verb: "were scheduled for the {}", note: "Morning is before noon, and evening is from 18:00.", adjective: "{}", spoken: time of day, asks: ["For what time of day was {} scheduled?"]}
   - {name: cancelled, type: boolean, role: flag, wording: cancellation, verb: got cancelled, negated: took off, adjective: cancelled, opposite: completed}
   - {name: departure_delay, type: integer, role: measure, wording: departure delay, unit: minutes, additive: true, note: Negative for an early departure.}
   - {name: arrival_delay, type: integer, role: measure, wording: arrival delay, unit: minutes, additive: true, note: Negative for an early arrival.}
   - {name: air_time, type: integer, role: measure, wording: air time, unit: minutes, additive: true, asks: ["How many minutes did {} spend in the air?"], spoken: flight time}
-  - {name: distance, type: integer, role: measure, wording: distance, unit: miles, additive: true, verb: "covered {}"}
+  - {name: distance, type: integer, role: measure, wording: distance, unit: miles, additive: true, verb: "covered {}", asks: ["How far did {} travel?"]}
   relations:
   - {column: airline_id, table: airlines, references: airline_id, verb: "were operated by {}", asks: ["Which airline operated {}?"], adjective: "{}",
      called: "the airline that operated {}"}
-  - {column: plane_id, table: planes, references: plane_id, verb: "were assigned to {}", asks: ["Which plane was assigned to {}?"],
+  - {column: plane_id, table: planes, references: plane_id, verb: "used {}", asks: ["Which plane was used for {}?"],
      called: "the plane used for {}"}
   - {column: origin_id, table: airports, references: airport_id, noun: origin airport, verb: "were from {}", asks: ["What was the origin airport of {}?"]}
   - {column: destination_id, table: airports, references: airport_id, noun: destination airport, verb: "were bound for {}", asks: ["What was the destination of {}?"]}
@@ -94,7 +94,7 @@ tables:
   columns:
   - {name: report_id, type: integer, role: key}
   - {name: airport_id, type: integer, role: key}
-  - {name: date, type: date, role: date, wording: date, verb: "were made {}"}
+  - {name: date, type: date, role: date, wording: date, verb: "were made {}", asks: ["On what date was {} made?"]}
   - {name: part_of_day, type: text, role: category, wording: part of the day, verb: "were made in the {}", note: "Morning is from midnight to noon, and evening is from 18:00.", adjective: "{}", spoken: time of day, minor: true}
   - {name: wind_direction, type: text, role: category, wording: wind direction, verb: "have wind from the {}"}
   - {name: temperature, type: real, role: measure, wording: temperature, unit: degrees Fahrenheit}

@@ -25,7 +25,7 @@ tables:
   - {name: family_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: genre_id, type: integer, role: key}
-  - {name: licence, type: text, role: category, wording: licence, verb: "are licensed under the {}", kept_in: both, spoken: licence, asks: ["What licence is {} under?"],
+  - {name: licence, type: text, role: category, wording: licence, verb: "are licensed under the {}", kept_in: both, spoken: licence, asks: ["Which licence does {} use?"],
      tells: ["{name} is released under the {value}.", "The licence of {name} is {value}."]}
   - {name: updated, type: date, role: date, wording: date of the last update, verb: "were last updated {}", most: most recently updated, least: least recently updated, kept_in: documents, spoken: last update, asks: ["When was {} last updated?"],
      tells: ["{name} was last updated on {value}.", "The date of the last update of {name} is {value}."]}

@@ -27,7 +27,7 @@ tables:
   - {name: department_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: region_id, type: integer, role: key}
-  - {name: prefecture, type: text, role: detail, wording: prefecture, kept_in: documents, asks: ["Which town is the prefecture of {}?"],
+  - {name: prefecture, type: text, role: detail, wording: prefecture, kept_in: documents, asks: ["Which town is the prefecture of {}?"], minor: true,
      tells: ["{name} has its prefecture in {value}.", "The prefecture of {name} is {value}."]}
   - {name: number, type: text, role: detail, wording: department number, kept_in: both,
      tells: ["{name} carries the department number {value}.", "The department number of {name} is {value}."]}
@@ -44,7 +44,7 @@ tables:
   - {name: grouping_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: legal_form, type: text, role: category, wording: legal form, verb: "have the legal form \"{}\"", minor: true}
-  - {name: tax_regime, type: text, role: category, wording: tax regime, verb: "are funded by {}", minor: true}
+  - {name: tax_regime, type: text, role: category, wording: tax regime, verb: "are funded by {}", minor: true, asks: ["How is {} funded?"]}
   - {name: residents, type: integer, role: count, wording: residents, most: most populous, least: least populous, additive: true, asks: ["How many people live in {}?"]}
   - {name: members, type: integer, role: count, wording: member communes of all sizes, spoken: member communes}
   - {name: siren, type: text, role: detail, wording: SIREN number, kept_in: documents,
@@ -60,7 +60,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: department_id, type: integer, role: key}
   - {name: grouping_id, type: integer, role: key}
-  - {name: inhabitants, type: integer, role: count, wording: inhabitants, most: most populous, least: least populous, asks: ["How many people live in {}?"], additive: true}
+  - {name: inhabitants, type: integer, role: count, wording: inhabitants, most: most populous, least: least populous, asks: ["How many people live in {}?"], additive: true, note: "Only communes of 1,000 or more people are listed."}
   - {name: postcode, type: text, role: detail, wording: postcode, kept_in: documents,
      tells: ["Letters to {name} need the postcode {value}.", "The postcode of {name} is {value}."]}
   - {name: insee_code, type: text, role: detail, wording: INSEE code, kept_in: documents,

@@ -40,7 +40,7 @@ tables:
   - {name: variants, type: integer, role: count, wording: variants}
   - {name: length, type: integer, role: measure, wording: length, unit: base pairs, most: longest, least: shortest, kept_in: both, verb: "are {} long", asks: ["How long is {}?"],
      tells: ["{name} spans {value}.", "The length of {name} is {value}."]}
-  - {name: start, type: integer, role: detail, wording: start position, kept_in: documents, asks: ["At what position does {} start?"],
+  - {name: start, type: integer, role: detail, wording: start position, kept_in: documents, asks: ["At what position does {} start?"], minor: true,
      tells: ["In the GRCh38 assembly, {name} starts at position {value}.", "The start position of {name} is {value}."]}
   - {name: first_variant, type: text, role: detail, wording: first dbSNP identifier, kept_in: documents, spoken: first dbSNP ID, minor: true,
      tells: ["The first variant of {name} is known to dbSNP as {value}.", "The first dbSNP identifier of {name} is {value}."]}

@@ -40,7 +40,7 @@ tables:
      tells: ["{name} has {value} different notes.", "{name} sounds {value} different notes in its usual shape.", "{name} is made of {value} different notes."]}
   - {name: shape, type: text, role: detail, wording: usual fret pattern, kept_in: documents,
      tells: ["From the low string up, {name} is usually fretted as {value}.", "The usual fret pattern of {name} is {value}."]}
-  - {name: fingers, type: text, role: detail, wording: usual finger pattern, kept_in: documents, spoken: usual fingering,
+  - {name: fingers, type: text, role: detail, wording: usual finger pattern, kept_in: documents, spoken: usual fingering, minor: true,
      tells: ["From the low string up, the fingers for {name} usually go {value}.", "The usual finger pattern of {name} is {value}."]}
   relations:
   - {column: root_id, table: roots, references: root_id, verb: "are built on {}", asks: ["What is the root of {}?"]}
@@ -53,9 +53,9 @@ tables:
   - {name: voicing_id, type: integer, role: key}
   - {name: chord_id, type: integer, role: key}
   - {name: fret, type: integer, role: measure, wording: starting fret, most: highest, least: lowest, verb: "start at a fret number of {}", minor: true}
-  - {name: stretch, type: integer, role: measure, wording: stretch, unit: frets, most: widest, least: narrowest, verb: "span {}"}
-  - {name: open_strings, type: integer, role: count, wording: open strings}
-  - {name: muted_strings, type: integer, role: count, wording: muted strings}
+  - {name: stretch, type: integer, role: measure, wording: stretch, unit: frets, most: widest, least: narrowest, verb: "span {}", spoken: finger stretch}
+  - {name: open_strings, type: integer, role: count, wording: open strings, minor: true}
+  - {name: muted_strings, type: integer, role: count, wording: muted strings, minor: true}
   - {name: fingers, type: integer, role: count, wording: fingers needed, spoken: fingers, verb: "need {} fingers", asks: ["How many fingers are needed for {}?"]}
   - {name: barre, type: boolean, role: flag, wording: barre use, verb: need a barre, negated: need no barre, adjective: barre, opposite: non-barre}
   - {name: bass, type: text, role: category, wording: bass note, verb: "have {} in the bass"}

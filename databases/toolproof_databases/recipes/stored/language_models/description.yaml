@@ -17,7 +17,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: sdk, type: text, role: detail, wording: SDK package, kept_in: both, asks: ["Which SDK package does {} use?"],
      tells: ["Programs reach {name} through the SDK package {value}.", "The SDK package of {name} is {value}."]}
-  - {name: docs, type: text, role: detail, wording: documentation address, kept_in: documents, spoken: documentation URL, asks: ["What's the URL of the docs for {}?"],
+  - {name: docs, type: text, role: detail, wording: documentation address, kept_in: documents, spoken: documentation URL, asks: ["What's the URL of the docs for {}?"], minor: true,
      tells: ["{name} publishes its documentation at {value}.", "The documentation address of {name} is {value}."]}
 - name: families
   noun: model family
@@ -40,7 +40,7 @@ tables:
   - {name: provider_id, type: integer, role: key}
   - {name: family_id, type: integer, role: key}
   - {name: input_price, type: real, role: measure, wording: input price, unit: US dollars per million tokens}
-  - {name: output_price, type: real, role: measure, wording: output price, unit: US dollars per million tokens, most: most expensive, least: cheapest}
+  - {name: output_price, type: real, role: measure, wording: output price, unit: US dollars per million tokens}
   - {name: context, type: integer, role: measure, wording: context window, unit: tokens, kept_in: both,
      tells: ["{name} has a context window of {value}.", "The context window of {name} is {value}."]}
   - {name: output_limit, type: integer, role: measure, wording: output limit, unit: tokens, kept_in: documents,

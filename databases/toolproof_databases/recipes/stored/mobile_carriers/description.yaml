@@ -29,9 +29,9 @@ tables:
   - {name: country_id, type: integer, role: key}
   - {name: technology, type: text, role: category, wording: network technology, verb: "run on {}", kept_in: both, adjective: "{}", asks: ["Which network technology does {} use?"],
      tells: ["{name} runs its network on {value}.", "The network technology of {name} is {value}."]}
-  - {name: voicemail, type: text, role: detail, wording: voicemail number, kept_in: documents,
+  - {name: voicemail, type: text, role: detail, wording: voicemail number, kept_in: documents, minor: true,
      tells: ["Customers of {name} reach their voicemail on {value}.", "The voicemail number of {name} is {value}."]}
-  - {name: main_apn, type: text, role: detail, wording: first listed access point name, kept_in: documents, spoken: first listed APN,
+  - {name: main_apn, type: text, role: detail, wording: first listed access point name, kept_in: documents, spoken: first listed APN, minor: true,
      tells: ["The first access point name listed for {name} is {value}.", "The first listed access point name of {name} is {value}."]}
   relations:
   - {column: country_id, table: countries, references: country_id, verb: "are in {}", asks: ["Which country does {} operate in?"]}
@@ -60,9 +60,9 @@ tables:
   columns:
   - {name: access_point_id, type: integer, role: key}
   - {name: operator_id, type: integer, role: key}
-  - {name: usage, type: text, role: category, wording: purpose, verb: "are for {}"}
+  - {name: usage, type: text, role: category, wording: purpose, verb: "are for {}", minor: true}
   - {name: plan, type: text, role: category, wording: billing plan, verb: "serve {} customers", adjective: "{}"}
   - {name: dns_servers, type: integer, role: count, wording: DNS servers, minor: true}
   - {name: login, type: boolean, role: flag, wording: login requirement, verb: require a username, negated: require no username, minor: true}
   relations:
-  - {column: operator_id, table: operators, references: operator_id, verb: "are run by {}", asks: ["Which operator runs {}?"], adjective: "{}"}
+  - {column: operator_id, table: operators, references: operator_id, verb: "are run by {}", asks: ["Which operator runs {}?"]}

@@ -105,7 +105,7 @@ tables:
   - {name: company, type: text, role: detail, wording: company, asks: ["Which company does {} work for?"]}
   - {name: email, type: text, role: detail, wording: email address, kept_in: documents,
      tells: ["{name} uses the email address {value}.", "The email address of {name} is {value}.", "Receipts for {name} are emailed to {value}."]}
-  - {name: phone, type: text, role: detail, wording: phone number, kept_in: documents,
+  - {name: phone, type: text, role: detail, wording: phone number, kept_in: documents, minor: true,
      tells: ["{name} has the phone number {value}.", "The phone number of {name} is {value}.", "Support staff phone {name} on {value}."]}
   relations:
   - {column: support_rep_id, table: employees, references: employee_id, noun: support representative, verb: "are looked after by {}", asks: ["Which employee looks after {}?"]}

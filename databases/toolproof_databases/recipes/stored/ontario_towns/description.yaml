@@ -28,12 +28,12 @@ tables:
   - {name: kind, type: text, role: category, wording: municipal type, verb: "have {} status", kept_in: both, spoken: municipal status, asks: ["What kind of municipality is {}?"],
      tells: ["{name} has the status of a {value}.", "The municipal type of {name} is {value}."]}
   - {name: tier, type: text, role: category, wording: tier, verb: "are {}", asks: ["Which tier of local government is {}?"]}
-  - {name: area, type: real, role: measure, wording: land area, unit: square kilometres, additive: true, most: largest, least: smallest, kept_in: both, asks: ["How large is {}?"],
+  - {name: area, type: real, role: measure, wording: land area, unit: square kilometres, additive: true, kept_in: both, asks: ["What's the land area of {}?"],
      tells: ["{name} covers {value}.", "The land area of {name} is {value}."]}
   - {name: latitude, type: real, role: measure, wording: latitude, unit: degrees, most: northernmost, least: southernmost}
   - {name: longitude, type: real, role: detail, wording: longitude, kept_in: documents,
      tells: ["{name} lies at longitude {value}.", "The longitude of {name} is {value}."]}
-  - {name: website, type: text, role: detail, wording: website, kept_in: documents,
+  - {name: website, type: text, role: detail, wording: website, kept_in: documents, minor: true,
      tells: ["The council of {name} keeps its website at {value}.", "The website of {name} is {value}."]}
   relations:
   - {column: division_id, table: divisions, references: division_id, verb: "are in {}", asks: ["Which census division is {} in?"]}

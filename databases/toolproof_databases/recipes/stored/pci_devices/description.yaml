@@ -17,7 +17,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: code, type: text, role: detail, wording: PCI vendor code, kept_in: documents, spoken: PCI ID,
      tells: ["Hardware from {name} reports the vendor code {value}.", "The PCI vendor code of {name} is {value}."]}
-  - {name: registered, type: integer, role: count, wording: registered device codes, kept_in: both, spoken: registered device IDs,
+  - {name: registered, type: integer, role: count, wording: registered device codes, kept_in: both, spoken: device IDs, asks: ["How many device IDs has {} registered?"], verb: "have registered {} device IDs",
      tells: ["{name} has {value} registered device codes.", "{name} holds {value} registered device codes.", "The register lists {value} device codes for {name}."]}
 - name: chips
   noun: chip

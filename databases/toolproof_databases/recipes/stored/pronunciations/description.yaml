@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: sound_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: ARPAbet symbol}
-  - {name: manner, type: text, role: category, wording: sound class, verb: "are of the class \"{}\"", kept_in: both, adjective: "{}",
+  - {name: manner, type: text, role: category, wording: sound class, verb: "are in the \"{}\" class", kept_in: both, adjective: "{}", asks: ["What kind of sound is {}?"],
      tells: ["Phoneticians class {name} as {value}.", "The sound class of {name} is {value}."]}
 - name: rhymes
   noun: rhyme
@@ -41,7 +41,7 @@ tables:
   - {name: syllables, type: integer, role: count, wording: syllables, kept_in: both,
      tells: ["{name} has {value} syllables.", "{name} is spoken in {value} syllables.", "{name} is pronounced with {value} syllables."]}
   - {name: phonemes, type: integer, role: count, wording: phonemes}
-  - {name: letters, type: integer, role: count, wording: letters, most: longest, least: shortest, verb: "are {} letters long", asks: ["How many letters are in {}?"]}
+  - {name: letters, type: integer, role: count, wording: letters, verb: "are {} letters long", asks: ["How many letters are in {}?"]}
   - {name: stress, type: text, role: category, wording: stressed syllable, verb: "are stressed on the {} syllable", kept_in: documents, asks: ["Which syllable is stressed in {}?"],
      tells: ["In {name}, the stress falls on the {value} syllable.", "The stressed syllable of {name} is {value}."]}
   - {name: transcription, type: text, role: detail, wording: ARPAbet transcription, kept_in: documents, minor: true,

@@ -25,7 +25,7 @@ tables:
   - {name: device_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: vendor_id, type: integer, role: key}
-  - {name: kind, type: text, role: category, wording: device type, verb: "work as a {}", kept_in: both, spoken: type, asks: ["What type of device is {}?"],
+  - {name: kind, type: text, role: category, wording: device type, verb: "work as a {}", kept_in: both, spoken: type, asks: ["What type of product is {}?"],
      tells: ["{name} works as a {value}.", "The device type of {name} is {value}."]}
   - {name: features, type: integer, role: count, wording: exposed features, kept_in: both, spoken: features,
      tells: ["{name} exposes {value} features.", "{name} has {value} exposed features.", "{name} offers {value} features."]}

@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: maker_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: cell_temperature, type: real, role: measure, wording: typical operating cell temperature, unit: degrees Celsius, kept_in: documents, minor: true,
+  - {name: cell_temperature, type: real, role: measure, wording: typical operating cell temperature, unit: degrees Celsius, kept_in: documents, minor: true, asks: ["What's the typical operating cell temperature of panels from {}?"],
      tells: ["Panels from {name} have a typical operating cell temperature of {value}.", "The typical operating cell temperature of {name} is {value}."]}
 - name: panels
   noun: solar panel
@@ -31,7 +31,7 @@ tables:
      tells: ["{name} is built with {value} cells.", "The cell technology of {name} is {value}."]}
   - {name: power, type: real, role: measure, wording: rated power, unit: watts, most: most powerful, least: least powerful}
   - {name: efficiency, type: real, role: measure, wording: efficiency, unit: percent, most: most efficient, least: least efficient}
-  - {name: area, type: real, role: measure, wording: area, unit: square metres, most: largest, least: smallest}
+  - {name: area, type: real, role: measure, wording: area, unit: square metres}
   - {name: cells, type: integer, role: count, wording: cells in series, spoken: cells}
   - {name: voltage, type: real, role: measure, wording: open-circuit voltage, unit: volts, kept_in: documents,
      tells: ["With no load, {name} reaches an open-circuit voltage of {value}.", "The open-circuit voltage of {name} is {value}."]}

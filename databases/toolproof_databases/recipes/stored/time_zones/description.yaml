@@ -45,7 +45,7 @@ tables:
   columns:
   - {name: change_id, type: integer, role: key}
   - {name: zone_id, type: integer, role: key}
-  - {name: date, type: date, role: date, wording: date, verb: "happened {}", most: latest, least: earliest, asks: ["When was {}?"]}
+  - {name: date, type: date, role: date, wording: date, verb: "happened {}", most: latest, least: earliest, asks: ["When did {} happen?"]}
   - {name: direction, type: text, role: category, wording: direction, verb: "went {}", minor: true}
   - {name: size, type: integer, role: measure, wording: size, unit: minutes, most: largest, least: smallest, verb: "moved the clocks by {}", minor: true}
   - {name: new_offset, type: real, role: measure, wording: resulting UTC offset, unit: hours, minor: true}

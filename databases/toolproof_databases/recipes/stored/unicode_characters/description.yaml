@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: block_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: size, type: integer, role: count, wording: code points, most: largest, least: smallest, kept_in: both,
+  - {name: size, type: integer, role: count, wording: code points, kept_in: both,
      tells: ["{name} spans {value} code points.", "{name} has {value} code points.", "{name} covers {value} code points."]}
   - {name: start, type: text, role: detail, wording: first code point, kept_in: documents, asks: ["At which code point does {} start?"],
      tells: ["{name} begins at {value}.", "The first code point of {name} is {value}."]}
@@ -44,9 +44,9 @@ tables:
      tells: ["{name} was added in {value}.", "The first Unicode version of {name} is {value}."]}
   - {name: code_point, type: text, role: detail, wording: code point, kept_in: documents,
      tells: ["{name} is encoded at {value}.", "The code point of {name} is {value}."]}
-  - {name: utf8_bytes, type: integer, role: count, wording: UTF-8 bytes, verb: "take {} bytes in UTF-8", asks: ["How many bytes does {} take in UTF-8?"]}
+  - {name: utf8_bytes, type: integer, role: count, wording: UTF-8 bytes, verb: "take {} bytes in UTF-8", asks: ["How many bytes does {} take in UTF-8?"], minor: true}
   - {name: parts, type: integer, role: count, wording: decomposition parts, minor: true}
   - {name: mirrored, type: boolean, role: flag, wording: mirroring, verb: are mirrored in right-to-left text, negated: are never mirrored, adjective: mirrored, opposite: non-mirrored, minor: true}
   relations:
-  - {column: block_id, table: blocks, references: block_id, verb: "are in {}", asks: ["Which block is {} in?"]}
-  - {column: script_id, table: scripts, references: script_id, verb: "are in {}", asks: ["Which script does {} belong to?"], adjective: "{}-script"}
+  - {column: block_id, table: blocks, references: block_id, verb: "are in {}", asks: ["Which block is {} in?"], called: "the block containing {}"}
+  - {column: script_id, table: scripts, references: script_id, verb: "are in {}", asks: ["Which script does {} belong to?"]}

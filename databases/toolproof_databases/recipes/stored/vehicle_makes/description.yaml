@@ -37,7 +37,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: number, type: integer, role: detail, wording: NHTSA make number, kept_in: documents, spoken: NHTSA number,
      tells: ["NHTSA lists {name} under the make number {value}.", "The NHTSA make number of {name} is {value}."]}
-  - {name: model_count, type: integer, role: count, wording: registered models, kept_in: both,
+  - {name: model_count, type: integer, role: count, wording: registered models, kept_in: both, spoken: registered models, minor: true,
      tells: ["{name} has {value} registered models.", "{name} covers {value} registered models.", "The register lists {value} models for {name}."]}
 - name: models
   noun: model
@@ -65,7 +65,7 @@ tables:
   - {name: name, type: text, role: name, wording: code}
   - {name: manufacturer_id, type: integer, role: key}
   - {name: country_id, type: integer, role: key}
-  - {name: vehicle_type, type: text, role: category, wording: vehicle type, verb: 'are for the vehicle type "{}"', kept_in: documents, asks: ["What type of vehicle is {} for?"],
+  - {name: vehicle_type, type: text, role: category, wording: vehicle type, verb: 'are for the vehicle type "{}"', kept_in: documents, asks: ["What type of vehicle uses {}?"],
      tells: ["{name} is used on vehicles of the type {value}.", "The vehicle type of {name} is {value}."]}
   - {name: first_year, type: integer, role: year, wording: first model year, verb: "came into use {}", most: newest, least: oldest, asks: ["When did {} come into use?"]}
   relations:

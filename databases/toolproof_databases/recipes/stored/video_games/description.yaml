@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: console_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: kind, type: text, role: category, wording: kind, verb: "are made for {} play", kept_in: both, adjective: "{}", spoken: type, asks: ["What type of console is {}?"],
+  - {name: kind, type: text, role: category, wording: kind, verb: "are made for {} play", kept_in: both, adjective: "{}", spoken: type, asks: ["What type of system is {}?"],
      tells: ["{name} is a {value} console.", "The kind of {name} is {value}."]}
 - name: publishers
   noun: publisher
@@ -41,8 +41,8 @@ tables:
   - {name: publisher_id, type: integer, role: key}
   - {name: year, type: integer, role: year, wording: release year, verb: "came out {}", most: newest, least: oldest, note: In the listed region., kept_in: both, asks: ["When did {} come out?"],
      tells: ["{name} came out in {value}.", "The release year of {name} is {value}."]}
-  - {name: region, type: text, role: category, wording: release region, verb: "were released in {}", asks: ["Which region was {} released in?"]}
-  - {name: size, type: integer, role: measure, wording: cartridge size, unit: kilobytes}
+  - {name: region, type: text, role: category, wording: release region, verb: "were released in {}", asks: ["In which region was {} released?"]}
+  - {name: size, type: integer, role: measure, wording: cartridge size, unit: kilobytes, spoken: cartridge size}
   - {name: variants, type: integer, role: count, wording: other known versions, spoken: alternate versions, minor: true}
   - {name: emulation, type: text, role: category, wording: emulation status, verb: "are {} in MAME", minor: true}
   - {name: serial, type: text, role: detail, wording: serial number, kept_in: documents,
@@ -50,5 +50,5 @@ tables:
   - {name: short_name, type: text, role: detail, wording: MAME short name, kept_in: documents,
      tells: ["MAME loads {name} under the short name {value}.", "The MAME short name of {name} is {value}."]}
   relations:
-  - {column: console_id, table: consoles, references: console_id, verb: "run on {}", asks: ["Which console is {} for?"], called: "the console that runs {}", adjective: "{}"}
+  - {column: console_id, table: consoles, references: console_id, verb: "run on {}", asks: ["Which console is {} for?"], called: "the console for {}", adjective: "{}"}
   - {column: publisher_id, table: publishers, references: publisher_id, verb: "were published by {}", asks: ["Who published {}?"], called: "the company that published {}"}

@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: state_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: zip_areas, type: integer, role: count, wording: ZIP code areas, kept_in: documents, minor: true,
+  - {name: zip_areas, type: integer, role: count, wording: ZIP code areas, kept_in: documents, minor: true, spoken: ZIP codes, asks: ["How many ZIP codes are there in {}?"],
      tells: ["The Census Bureau divides {name} into {value} ZIP code areas.", "{name} has {value} ZIP code areas.", "{name} is split into {value} ZIP code areas."]}
 - name: climates
   noun: climate zone

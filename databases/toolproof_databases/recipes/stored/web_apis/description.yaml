@@ -29,7 +29,7 @@ tables:
      tells: ["{name} came out on {value}.", "The release date of {name} is {value}."]}
   - {name: engine, type: text, role: category, wording: rendering engine, verb: "are built on {}", kept_in: both, adjective: "{}-based", asks: ["Which rendering engine does {} use?"],
      tells: ["{name} draws pages with {value}.", "The rendering engine of {name} is {value}."]}
-  - {name: engine_version, type: text, role: detail, wording: engine version, kept_in: documents,
+  - {name: engine_version, type: text, role: detail, wording: engine version, kept_in: documents, minor: true,
      tells: ["{name} carries version {value} of its engine.", "The engine version of {name} is {value}."]}
   relations:
   - {column: browser_id, table: browsers, references: browser_id, verb: "are of {}", asks: ["Which browser is {} a version of?"], adjective: "{}"}
@@ -62,7 +62,7 @@ tables:
   - {name: member_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: interface_id, type: integer, role: key}
-  - {name: standing, type: text, role: category, wording: standing, verb: "are {}", spoken: status}
+  - {name: standing, type: text, role: category, wording: standing, verb: "are {}", spoken: status, minor: true}
   - {name: chrome_year, type: integer, role: year, wording: year of arrival in Chrome, verb: "were added to Chrome {}", spoken: first year in Chrome, asks: ["In what year did Chrome add {}?"]}
   - {name: firefox_year, type: integer, role: year, wording: year of arrival in Firefox, verb: "were added to Firefox {}", spoken: first year in Firefox, asks: ["In what year did Firefox add {}?"]}
   - {name: safari_year, type: integer, role: year, wording: year of arrival in Safari, verb: "were added to Safari {}", spoken: first year in Safari, asks: ["In what year did Safari add {}?"]}

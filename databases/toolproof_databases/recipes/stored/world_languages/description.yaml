@@ -29,7 +29,7 @@ tables:
   - {name: language_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: script_id, type: integer, role: key}
-  - {name: code, type: text, role: detail, wording: language code, kept_in: documents, spoken: code,
+  - {name: code, type: text, role: detail, wording: language code, kept_in: documents, spoken: language code,
      tells: ["Software identifies {name} by the code {value}.", "The language code of {name} is {value}."]}
   - {name: plural_forms, type: integer, role: count, wording: plural forms, kept_in: both,
      tells: ["{name} distinguishes {value} plural forms.", "{name} has {value} plural forms.", "{name} uses {value} plural forms."]}

@@ -47,9 +47,9 @@ tables:
   - {name: birth_country, type: text, role: category, wording: country of birth, verb: "were born in {}", asks: ["In which country was {} born?"]}
   - {name: bats, type: text, role: category, wording: batting side, verb: "bat {}", asks: ["Which side does {} bat from?"]}
   - {name: in_hall_of_fame, type: boolean, role: flag, wording: Hall of Fame membership, verb: are in the Hall of Fame as players, negated: are not in the Hall of Fame as players, adjective: Hall of Fame, minor: true}
-  - {name: height, type: integer, role: measure, wording: height, unit: inches, most: tallest, least: shortest, verb: "are {} tall"}
-  - {name: career_games, type: integer, role: count, wording: career regular-season games, spoken: career games}
-  - {name: career_home_runs, type: integer, role: count, wording: career regular-season home runs, kept_in: both, spoken: career home runs,
+  - {name: height, type: integer, role: measure, wording: height, unit: inches, most: tallest, least: shortest, verb: "are {} tall", asks: ["How tall is {}?"]}
+  - {name: career_games, type: integer, role: count, wording: career regular-season games, spoken: career games, verb: "played {} career games", asks: ["How many career games did {} play?"]}
+  - {name: career_home_runs, type: integer, role: count, wording: career regular-season home runs, kept_in: both, spoken: career home runs, verb: "hit {} career home runs", asks: ["How many career home runs did {} hit?"],
      tells: ["{name} hit {value} career regular-season home runs.", "{name} has {value} career home runs in the regular season.", "{name} hit {value} regular-season home runs over his career."]}
   - {name: debut_date, type: date, role: date, wording: major league debut date, verb: "made their major league debut {}", kept_in: documents, asks: ["When did {} make his major league debut?"], spoken: debut date,
      tells: ["{name} made his major league debut on {value}.", "The first major league game of {name} came on {value}.", "On {value}, {name} debuted in the majors."]}

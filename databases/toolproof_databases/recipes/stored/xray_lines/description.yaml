@@ -31,7 +31,7 @@ tables:
   - {name: edge_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: element_id, type: integer, role: key}
-  - {name: shell, type: text, role: category, wording: electron shell, verb: "lie in the {} shell", adjective: "{}-shell"}
+  - {name: shell, type: text, role: category, wording: electron shell, verb: "lie in the {} shell", adjective: "{}-shell", asks: ["Which electron shell is {} in?"], minor: true}
   - {name: energy, type: real, role: measure, wording: edge energy, unit: electronvolts, kept_in: both, spoken: energy, most: highest-energy, least: lowest-energy,
      tells: ["{name} sets in at {value}.", "The edge energy of {name} is {value}."]}
   - {name: fluorescence, type: real, role: measure, wording: fluorescence yield}
@@ -59,4 +59,4 @@ tables:
      tells: ["In IUPAC notation, {name} is written {value}.", "The IUPAC notation of {name} is {value}."]}
   relations:
   - {column: element_id, table: elements, references: element_id, verb: "are emitted by {}", asks: ["Which element emits {}?"], adjective: "{}"}
-  - {column: edge_id, table: edges, references: edge_id, verb: "come from {}", asks: ["Which edge gives rise to {}?"]}
+  - {column: edge_id, table: edges, references: edge_id, verb: "come from {}", asks: ["Which edge gives rise to {}?"], called: "the edge that gives rise to {}"}
