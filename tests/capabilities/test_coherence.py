@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from toolproof_capabilities.families.questions.coherence import Trail, appeal, appeal_after, can_end, can_lead, is_log
+from toolproof_capabilities.families.questions.draft import Drop
 from toolproof_capabilities.families.questions.policies import neighbours
 from toolproof_capabilities.generate.ask import Ask, Clause
 from toolproof_capabilities.generate.vocabulary import subjects_of
@@ -116,21 +117,21 @@ def fact(trait, source=None):
     return Ask(RIDERS, "lookup", (Clause(NAME, "equal_to", "Alba", source),), (trait,))
 
 
-def test_a_route_asks_for_its_goal():
+def test_a_route_is_one_short_sentence_or_is_not_asked():
     peers = (Clause(COACH, "equal_to", "Ode", fact(COACH)),)
     tallest = Ask(RIDERS, "top", peers, (NAME,), HEIGHT)
-    assert route_question([fact(COACH), tallest, fact(FANS, tallest)], Random(1)) == (
-        'I\'m interested in the tallest rider that trained with the same coach as the rider "Alba". '
-        "What's its following?"
+    assert route_question([fact(COACH), tallest], Random(1)) == (
+        'What is the tallest rider that trained with the same coach as the rider "Alba"?'
     )
+    with pytest.raises(Drop):
+        route_question([fact(COACH), tallest, fact(FANS, tallest)], Random(1))
 
 
-def test_only_a_count_of_peers_says_that_the_named_row_is_among_them():
+def test_peers_are_not_counted_where_the_named_row_may_or_may_not_be_among_them():
     peers = Ask(RIDERS, "count", (Clause(COACH, "equal_to", "Ode", fact(COACH)),))
     taller = Ask(RIDERS, "count", (Clause(HEIGHT, "greater_than", 170, fact(HEIGHT)),))
-    assert route_question([fact(COACH), peers], Random(0)) == (
-        'How many riders trained with the same coach as the rider "Alba", including that rider?'
-    )
+    with pytest.raises(Drop):
+        route_question([fact(COACH), peers], Random(0))
     assert route_question([fact(HEIGHT), taller], Random(0)) == 'How many riders are taller than the rider "Alba"?'
 
 
@@ -228,27 +229,28 @@ def category(name, **words):
 
 
 def test_peers_are_counted_in_the_named_rows_own_group():
-    _, subject = towns(category("postcode"))
-
-    def count(group):
-        found = Ask(subject.table, "lookup", (Clause(subject.name, "equal_to", "Ayr"),), (group,))
-        return route_question([found, Ask(subject.table, "count", (Clause(group, "equal_to", "x", found),))], Random(0))
-
-    assert list(map(count, subject.own)) == [
-        "How many towns, including Ayr, share its postcode?",
-        "How many towns does Ayr's county have?",
-    ]
+    _, subject = towns()
+    found = Ask(subject.table, "lookup", (Clause(subject.name, "equal_to", "Ayr"),), (subject.own[0],))
+    count = Ask(subject.table, "count", (Clause(subject.own[0], "equal_to", "x", found),))
+    assert route_question([found, count], Random(0)) == "How many towns does Ayr's county have?"
 
 
-def test_a_row_that_takes_a_phrase_to_describe_is_named_before_its_parent():
+def test_the_parent_of_a_row_that_takes_a_phrase_to_describe_is_not_asked_about():
     size = Column(name="size", type="integer", role="measure", wording="size", most="largest")
     counties, subject = towns(size, category("river", verb="lie on the {}"))
     size, river, county = subject.own
     largest = Ask(subject.table, "top", (Clause(river, "equal_to", "Tay"),), (county,), size)
     area = Ask(counties.table, "lookup", (Clause(counties.name, "equal_to", "x", largest),), (counties.own[0],))
-    topic, goal = route_question([largest, area], Random(0)).split(". ")
-    assert topic.endswith(" the largest town on the Tay")
-    assert goal.endswith(" the area of that town's county?")
+    with pytest.raises(Drop):
+        route_question([largest, area], Random(0))
+
+
+def test_a_mean_count_does_not_run_its_condition_into_per():
+    _, subject = towns(
+        Column(name="pubs", type="integer", role="count", wording="pubs"), category("r", verb="lie on {}")
+    )
+    mean = Ask(subject.table, "aggregate", (Clause(subject.own[1], "equal_to", "Tay"),), by=subject.own[0])
+    assert question(replace(mean, operation="mean"), Random(0)) == "On average, how many pubs do towns on Tay have?"
 
 
 def test_a_type_stands_next_to_the_noun_and_most_makes_no_superlative():
@@ -260,10 +262,23 @@ def test_a_type_stands_next_to_the_noun_and_most_makes_no_superlative():
     )
 
 
-def test_a_name_that_ends_in_its_noun_is_not_given_it_again():
-    lines = RIDERS.model_copy(update={"mention": 'the "{}" variation'})
-    assert mention(lines, "Exchange Variation") == 'the "Exchange Variation"'
-    assert mention(lines, "Main Line") == 'the "Main Line" variation'
+@pytest.mark.parametrize(
+    ("template", "name", "said"),
+    [
+        ("the {} edge", "tin K", 'the "tin K" edge'),
+        ("the {} network", "USGS national", 'the "USGS national" network'),
+        ("chromosome {}", "2", 'chromosome "2"'),
+        ("flight {}", "UA1 on 3 May 2013", 'flight "UA1 on 3 May 2013"'),
+        ("the {} group", "Nut and Seed Products", "the Nut and Seed Products group"),
+        ("the {} season", "2005", "the 2005 season"),
+        ("invoice {}", 98, "invoice 98"),
+        ("{}", "acetic acid", "acetic acid"),
+        ('the "{}" variation', "Main Line", 'the "Main Line" variation'),
+        ('the "{}" variation', "Exchange Variation", 'the "Exchange Variation"'),
+    ],
+)
+def test_a_mention_shows_which_text_is_the_stored_name(template, name, said):
+    assert mention(RIDERS.model_copy(update={"mention": template}), name) == said
 
 
 @pytest.mark.parametrize(

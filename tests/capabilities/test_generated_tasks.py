@@ -48,6 +48,17 @@ def test_each_argument_has_a_source(pairs):
             known += leaves(response)
 
 
+def test_an_earlier_answer_is_exactly_the_value_that_a_call_takes_from_it(pairs):
+    taken = [
+        (value, [turn.answer for turn in task.turns])
+        for task, gold in of(pairs, 4)
+        for value in gold.calls[0].arguments.values()
+        if len(task.turns) > 1 and isinstance(value, str) and mentions(task.turns[0].answer, value)
+    ]
+    assert len(taken) > 5
+    assert [value for value, answers in taken if value not in answers] == []
+
+
 def test_each_hop_needs_the_one_before(pairs):
     for task, gold in of(pairs, 3):
         assert gold.meta.hops == len(gold.calls) > 1

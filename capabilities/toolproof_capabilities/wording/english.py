@@ -33,8 +33,10 @@ _PAST = re.compile(
     r"|brought|bought|saw|drew|gave|held|spent|wrote|built|met|found|became|fell|rose|grew|sent|drove|taught"
 )
 _FOR_ONE = {"are": "is", "were": "was", "have": "has", "do": "does", "can": "can", "cannot": "cannot", "must": "must"}
-_NOUNS = re.compile(rf"( not)? ((?:(?!(?:{_PLACING}|\w+ed) )\S+ )?[\w-]*[^su\W]s)( of .*)?")
+_NOUNS = re.compile(rf"( not)? ((?:(?!(?:{_PLACING}|\w+ed) )\S+ )?[\w-]*[^su\W]s)( (?:of|for) .*)?")
 _LINKS = re.compile(r" (?:of|with|in|at|on|for|from|by|among|across|where|who|than|as|and|or|that(?= \S+ \S))(?= )")
+_SET_OFF = re.compile(r"(?=.*[A-Z]|\d{4}$)(?!.*(?<!\S)(?!(?:of|and|the) )[a-z]).*", re.S)
+"""A year, or a name whose capitals show where it starts and ends."""
 _REGIONS_WITH_THE = ("Americas", "Caribbean", "Middle East", "District of Columbia")
 _TAKES_THE = re.compile(
     r"United .*|USA?|UK|Netherlands|Philippines|Bahamas|Gambia|Maldives|Seychelles|Comoros"
@@ -114,12 +116,14 @@ def month(value: str) -> str:
 
 
 def mention(table: Table, name: Json) -> str:
-    """How a sentence refers to one row."""
+    """How a sentence refers to one row. Beside added words, capitals or quotes show which text is the stored name."""
     default = f"{table.noun} {{}}" if isinstance(name, int) else f'the {table.noun} "{{}}"'
     is_known = table.noun in _KNOWN_PLACES and re.fullmatch(r"[A-Z][a-z]{2}[\w ]+", str(name))
     template = table.mention or ("{}" if is_known else default)
     # Not 'the "Exchange Variation" variation'.
     template = template.removesuffix(f" {str(name).rpartition(' ')[2].lower()}")
+    if isinstance(name, str) and template not in ("{}", "the {}") and '"' not in template and not _SET_OFF.match(name):
+        template = template.replace("{}", '"{}"')
     return template.replace("{}", with_article(table.noun, str(name)) if template == "{}" else str(name))
 
 

@@ -12,17 +12,15 @@ from toolproof_capabilities.families.questions.solving import MOST_ROWS, Rows
 from toolproof_capabilities.families.questions.verify import mentions
 from toolproof_capabilities.generate.ask import Ask, keys_of
 from toolproof_capabilities.generate.data import Data
-from toolproof_capabilities.generate.vocabulary import AMOUNTS, GROUPS, Trait
+from toolproof_capabilities.generate.vocabulary import AMOUNTS, Trait
 from toolproof_capabilities.task import Fact, Meta
 from toolproof_capabilities.wording import phrases
-from toolproof_capabilities.wording.english import head, length, links, sentence
+from toolproof_capabilities.wording.english import head, length, links
 from toolproof_capabilities.wording.predicates import adjective, is_person, is_within
 from toolproof_capabilities.wording.questions import about_first, in_unit, question
 
-_TOPICS = ("I'm curious about {}.", "I'm interested in {}.", "I'm reading about {}.")
-_EASY = 17
-"""The words of a sentence that is read at once."""
 _LONGEST = 17
+"""The words of a sentence that is read at once."""
 _MOST_NESTED = 2
 _MOST_LINKS = 4
 _STACKED = re.compile(
@@ -50,20 +48,14 @@ def follow_up(said: Sequence[Hop], hops: Sequence[Hop]) -> str:
     if not said:
         return ""
     found, (ask, *further) = said[0].trait, (hop.ask for hop in hops)
-    if len(said) > 1 or found.kind != "name" or not _takes_it(found, [ask, *further]):
+    frames = [frame for t in ask.targets for frame in (t.edges[0].relation if t.edges else t.column).asks]
+    # Not "the wins in it".
+    is_awkward = is_person(found.table) or any(re.search(r" (in|at|on|up|given) \{\}", each) for each in frames)
+    if len(said) > 1 or found.kind != "name" or further or ask.shape != "lookup" or is_awkward:
         return that(found)
     others = [trait.table for trait in said[0].ask.traits if trait.kind == "parent"]
     theirs = {c.wording for table in others for c in table.columns} | {r.table for t in others for r in t.relations}
     return that(found) if {ask.targets[0].wording, ask.targets[0].table.name} & theirs else "it"
-
-
-def _takes_it(found: Trait, asks: Sequence[Ask]) -> bool:
-    """Whether the rest of a route reads well with "it" for what was found, which "the wins in it" does not."""
-    if len(asks) > 1 or asks[0].shape != "lookup" or is_person(found.table):
-        return False
-    wanted = asks[0].targets[0]
-    frames = wanted.edges[0].relation.asks if wanted.edges else wanted.column.asks
-    return not any(re.search(r" (in|at|on|up) \{\}", frame) for frame in frames)
 
 
 def revisits(hop: Hop) -> bool:
@@ -90,10 +82,10 @@ def _described(asks: Sequence[Ask], reference: str) -> tuple[str, int]:
             continue
         is_peer = is_lookup and any(clause.source and clause.trait is found for clause in following.clauses)
         # A total or a list of "the same ... as" would leave open whether that row is among them.
-        is_plain = following.ranks or following.operation in ("min", "max", "mean") or _counts_peers(asks, reference)
+        is_plain = following.ranks or following.operation in ("min", "max", "mean")
         if is_peer and is_plain and not _is_doer(found):
             reference = f"the same {_shared(found)} as {phrases.one_row(ask, reference)}"
-        elif is_peer and phrases.value(ask, reference).startswith(f"the {_shared(found)} of "):
+        elif is_peer and (is_plain or reference or phrases.value(ask).startswith(f"the {_shared(found)} of ")):
             raise Drop("too involved to ask")
         elif is_lookup and previous and previous.shape == "top" and _has_the_best(previous, found):
             reference = f"the {found.spoken} with {reference}"
@@ -115,15 +107,6 @@ def _is_doer(group: Trait) -> bool:
     return bool(phrases.DONE_BY.fullmatch(relation.verb)) and " that " in relation.called
 
 
-def _counts_peers(asks: Sequence[Ask], reference: str) -> bool:
-    """Whether a route only counts the rows in a named row's group, which has no name such as "X's family"."""
-    if [ask.shape for ask in asks] != ["lookup", "count"] or asks[0].targets[0].kind not in GROUPS:
-        return False
-    group = asks[0].targets[0]
-    is_named = group.kind == "parent" and not phrases.value(asks[0], reference).startswith(f"the {_shared(group)} of ")
-    return not is_named and [clause.trait for clause in asks[1].clauses] == [group]
-
-
 def _hides_a_row(asks: Sequence[Ask]) -> bool:
     """Whether the queries end at the parent of a row that takes a phrase to describe: "the largest town in X"."""
     *earlier, last = asks
@@ -135,7 +118,7 @@ def _hides_a_row(asks: Sequence[Ask]) -> bool:
 
 def _has_the_best(ranking: Ask, parent: Trait) -> bool:
     """Whether a first row's parent reads as its owner: "the album with the shortest track"."""
-    is_plain = parent.kind == "parent" and parent.wording == parent.table.noun
+    is_plain = phrases.is_owner(parent) and parent.wording == parent.table.noun
     return is_plain and ranking.targets[0].kind == "name" and bool(phrases.superlative(ranking))
 
 
@@ -149,55 +132,24 @@ def _passes_through(found: Trait, following: Ask) -> bool:
 
 
 def route_question(asks: Sequence[Ask], rng: Random, reference: str = "") -> str:
-    """A question for the last query's result, which describes what the others find and never says to find it.
-
-    Where one sentence would be too long, the question first names the thing that it is about.
-    """
+    """One sentence for the last query's result, which describes what the others find and never says to find it."""
     phrase, depth = _described(asks, reference)
-    whole = question(asks[-1], rng, phrase)
-    if _counts_peers(asks, reference):
-        named = phrases.one_row(asks[0], reference)
-        shared = _shared(asks[0].targets[0])
-        if (start := whole.removesuffix(f" have the same {shared} as {named}?")) != whole:
-            return f"{start}, including {named}, share {'their' if is_person(asks[0].subject) else 'its'} {shared}?"
-        return f"{whole[:-1]}, including {f'that {head(asks[0].subject.noun)}' if length(named) else named}?"
     if len(asks) > 1 and asks[-1].shape == "lookup" and phrase.count(" among those ") == 1 == depth - (len(asks) > 2):
         ranking, wanted = asks[-2], asks[-1].targets
         if ranking.shape == "top" and ranking.targets[0].kind == "name":
             fronted = in_unit(about_first(ranking, wanted, rng, _described(asks[:-1], reference)[0]), wanted[0])
             if length(fronted) <= _LONGEST + 3:
                 return fronted
+    whole = question(asks[-1], rng, phrase)
     # One "with" inside another leaves the reader to work out what has what.
     is_unclear = len(re.findall(r" (?:with|that|among|where) ", re.sub('"[^"]*"', "", whole))) > 1 + (depth < 2)
     is_unclear |= any(_hides_a_row(asks[:cut]) for cut in range(1, len(asks))) and " with the " in phrase
-    if len(asks) == 1 or (
-        depth <= _MOST_NESTED and length(whole) <= _EASY and not is_unclear and links(whole) < _MOST_LINKS
-    ):
-        return whole
-    options = [(length(whole), whole)] if not depth else []
-    for cut, ask in enumerate(asks[:-1], 1):
-        found = ask.targets[0]
-        # A follow-up already has its topic.
-        if found.kind not in ("name", "parent") or reference:
-            continue
-        given, before = _described(asks[:cut], reference)
-        topic, pointer = phrases.value(ask, given), "it" if _takes_it(found, asks[cut:]) else that(found)
-        if _hides_a_row(asks[:cut]):
-            if ask.shape != "top":
-                continue
-            topic, pointer = phrases.one_row(ask, given), phrases.of(found, f"that {head(ask.subject.noun)}")
-        phrase, after = _described(asks[cut:], pointer)
-        rest = question(asks[-1], rng, phrase)
-        if (
-            max(before, after) < _MOST_NESTED
-            and topic.count(" with ") < 2
-            and links(topic) + links(rest) <= _MOST_LINKS
-        ):
-            opening = sentence(rng.choice(_TOPICS).format(topic))
-            options.append((max(length(topic) + 3, length(rest)), f"{opening} {rest}"))
-    if not options or min(options)[0] > _LONGEST:
+    # Nor "operated by the airline that operated".
+    is_unclear |= bool(re.search(r" ([a-z]{4,}ed) .* that \1 ", whole))
+    is_unclear |= depth > _MOST_NESTED or links(whole) >= _MOST_LINKS
+    if len(asks) > 1 and (length(whole) > _LONGEST or (depth and is_unclear)):
         raise Drop("too involved to ask")
-    return min(options)[1]
+    return whole
 
 
 def narrate(hops: Sequence[Hop], rng: Random, reference: str = "") -> str:

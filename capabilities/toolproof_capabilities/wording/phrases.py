@@ -7,8 +7,17 @@ from dataclasses import replace
 
 from toolproof_capabilities.generate.ask import Ask
 from toolproof_capabilities.generate.vocabulary import TIMES, Edge, Trait
-from toolproof_capabilities.wording.english import head, is_past, length, mention, singular
-from toolproof_capabilities.wording.predicates import extreme, is_person, is_within, parts, quoted, ranked, rows
+from toolproof_capabilities.wording.english import head, is_past, length, mention, reduced, singular
+from toolproof_capabilities.wording.predicates import (
+    adjective,
+    extreme,
+    is_person,
+    is_within,
+    parts,
+    quoted,
+    ranked,
+    rows,
+)
 from toolproof_databases.describe.description import Table
 
 SHORT = 3
@@ -17,7 +26,7 @@ DONE_BY = re.compile(r"were (\w+ed|built|won|lost|made|sold|sent) by \{\}")
 _PLAIN_NAME = re.compile(r"(?:the )?[A-Z][\w.-]*(?: [A-Z][\w.-]*)*|[\w,-]+")
 _GRADABLE = re.compile(r"(?:[a-z]+(?:ern|able|ent|al|ive|ous|ar)|large|small|sharp|quiet|solid|stable) ")
 """An adjective that "the most" would turn into a superlative, as in "the most southern clusters"."""
-_PLACES = re.compile(r"\b(country|state|region|continent|county|city|department|constellation|province|territory)$")
+_PLACES = re.compile(r"\b(country|state|region|continent|county|city|department|constellation|province|jurisdiction)$")
 
 
 def these(ask: Ask, reference: str = "") -> str:
@@ -68,7 +77,7 @@ def of(trait: Trait, owner: str) -> str:
         return f"its {asked(trait)}"
     # Not "the lens type of that lens".
     what = asked(trait).removeprefix(f"{head(trait.table.noun)} ") if head(trait.table.noun) in owner else asked(trait)
-    what = what if what in ("type", "code", "number") else asked(trait)
+    what = what if what in ("type", "code") else asked(trait)
     is_owned = owner.startswith("that ") and length(owner) == 2 and trait.kind != "count"
     return f"{owner}'s {what}" if is_owned else f"the {what} of {owner}"
 
@@ -128,10 +137,11 @@ def measured(ask: Ask) -> str:
     return f"{'mean' if 'average' in what else 'average'} {what}"
 
 
-def is_placed(ask: Ask, reference: str) -> bool:
+def is_placed(ask: Ask) -> bool:
     """Whether a query's clauses are adjectives and at most one place, so that they read well after a superlative."""
-    found = parts(ask.clauses, reference)
-    return not found.predicates and [text[:3] for text in found.modifiers] in ([], ["in "], ["at "], ["on "])
+    traits = [clause.trait for clause in ask.clauses if not adjective(clause)]
+    verbs = [trait.edges[0].relation.verb if trait.edges else trait.column.verb for trait in traits]
+    return [reduced(verb)[:3] for verb in verbs] in ([], ["in "], ["at "], ["on "])
 
 
 def one_row(ask: Ask, reference: str = "") -> str:
@@ -143,7 +153,7 @@ def one_row(ask: Ask, reference: str = "") -> str:
         bare = found._replace(modifiers=[])
         others = rows(ask.subject, ask.clauses, reference).removeprefix(bare.around(ask.subject.plural))
         # After the superlative, "made by X" or "with Y" could belong to what is counted.
-        among = " among those" if others and not is_placed(ask, reference) else ""
+        among = " among those" if others and not is_placed(ask) else ""
         return f"the {bare.around(ask.subject.noun)} with {best(ask)}{among}{others}"
     trait, _, value, source = ask.clauses[0]
     if source:
@@ -156,7 +166,7 @@ def one_row(ask: Ask, reference: str = "") -> str:
 def owned(ask: Ask, reference: str) -> str:
     """What the parent that a `top` asks for has: "the longest runway in Peru". Empty if it does not just have it."""
     target = ask.targets[0]
-    if ask.shape != "top" or target.kind != "parent" or target.inner or target.wording != target.table.noun:
+    if ask.shape != "top" or not is_owner(target) or target.inner or target.wording != target.table.noun:
         return ""
     assert ask.by is not None
     is_occasion = target.is_setting and is_past(target.edges[0].relation.verb)
@@ -166,10 +176,10 @@ def owned(ask: Ask, reference: str) -> str:
 
 
 def is_owner(trait: Trait) -> bool:
-    """Whether a parent has or does its rows, unlike a word's "first sound"."""
+    """Whether a parent has or does its rows, unlike a word's "first sound" or the core that a chip uses."""
     verb = trait.edges[0].relation.verb if trait.edges else ""
-    is_active = is_person(trait.table) or DONE_BY.fullmatch(verb) or verb.endswith(("go to {}", "leave from {}"))
-    return trait.kind == "parent" and (trait.wording == trait.table.noun or bool(is_active))
+    is_own = trait.wording == trait.table.noun and not verb.startswith(("use ", "have ", "involve", "end in "))
+    return trait.kind == "parent" and (is_own or is_person(trait.table) or bool(DONE_BY.fullmatch(verb)))
 
 
 def best_group(ask: Ask) -> str:

@@ -34,7 +34,7 @@ _EXTREMES = {
         r"|^amount of "
     ),
 }
-_COUNTING = re.compile(r"(?!are |have been ).* \{\} [\w -]+s")
+_COUNTING = re.compile(r"(?!are \{).* \{\} .+")
 _MOST_ADJECTIVES = 2
 
 

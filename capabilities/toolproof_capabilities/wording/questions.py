@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from toolproof_capabilities.generate.ask import Ask
-from toolproof_capabilities.generate.vocabulary import AMOUNTS, Trait
+from toolproof_capabilities.generate.vocabulary import AMOUNTS, TIMES, Trait
 from toolproof_capabilities.wording import english, phrases
 from toolproof_capabilities.wording.english import length, plural, sentence, series, small
 from toolproof_capabilities.wording.phrases import DONE_BY, asked, is_owner, these
@@ -59,10 +59,7 @@ def request(phrase: str, rng: Random, *, several: bool = False) -> str:
 def _about(targets: tuple[Trait, ...], owner: str, rng: Random) -> str:
     """A question for traits of one row."""
     if len(targets) > 1:
-        if all(target.kind == "count" for target in targets):
-            return f"How many {' and how many '.join(target.spoken for target in targets)} does {owner} have?"
-        facts = f"the {series([asked(target) for target in targets])} of {owner}"
-        return f"Can you tell me {facts}?" if targets[0].kind == "count" else request(facts, rng, several=True)
+        return request(f"the {series([asked(target) for target in targets])} of {owner}", rng, several=True)
     target, owner = phrases.holder(targets[0], owner)
     parent = target.edges[0] if target.kind == "parent" else None
     asks = parent.relation.asks if parent else target.column.asks
@@ -72,15 +69,12 @@ def _about(targets: tuple[Trait, ...], owner: str, rng: Random) -> str:
         asks = [f"What {target.spoken} of {english.head(target.subject.noun)} is {{}}?"]
     if not asks and target.kind == "count":
         asks = [f"How many {target.spoken} does {{}} have?"]
-    # "The number of wins of X" and "the state of X" read worse than a long phrase in the middle of a question.
-    is_embedded = parent or target.kind == "count" or any(map(_STRANDED.match, asks))
-    most = _MOST_EMBEDDED if is_embedded else phrases.SHORT + 1
-    most = max(most, _MOST_BEFORE_VERB) if re.search(r" (does|did) \{", "".join(asks)) else most
     asks = [ask for ask in asks if owner != "it" or " of {}" not in ask or target.kind == "count"]
-    if f" of {english.head(target.subject.noun)} " in "".join(asks):
-        owner = re.sub(rf"^the {english.head(target.subject.noun)} (?![a-z])", "", owner)
-        owner = re.sub(rf"^({_THE_FIRST}){english.head(target.subject.noun)}(?= (?!of )[a-z])", r"\1one", owner)
-    if fitting := [ask for ask in asks if ask.endswith("{}?") or length(owner) <= most]:
+    if f" of {(noun := english.head(target.subject.noun))} " in "".join(asks):
+        owner = re.sub(rf"^the {noun} (?![a-z])", "", "that one" if owner == f"that {noun}" else owner)
+        owner = re.sub(rf"^({_THE_FIRST})(?:{target.subject.noun}|{noun})(?= (?!of )[a-z])", r"\1one", owner)
+    # "The number of wins of X" and "the last update of X" read worse than a long phrase in the middle of a question.
+    if fitting := [ask for ask in asks if ask.endswith("{}?") or length(owner) <= _MOST_EMBEDDED]:
         frame = rng.choice(fitting)
         if length(owner) > _MOST_BEFORE_VERB - 2:
             frame = _STRANDED.sub(r"\2 which \1?", frame)
@@ -92,7 +86,7 @@ def _about(targets: tuple[Trait, ...], owner: str, rng: Random) -> str:
 
 def about_first(ranking: Ask, targets: tuple[Trait, ...], rng: Random, reference: str) -> str:
     """A question for traits of the row that a ranking puts first. Rows that take long to describe come before it."""
-    if phrases.superlative(ranking) or phrases.is_placed(ranking, reference):
+    if phrases.superlative(ranking) or phrases.is_placed(ranking):
         return _about(targets, phrases.one_row(ranking, reference), rng)
     rest = _about(targets, f"the one with {phrases.best(ranking)}", rng)
     return f"Of the {rows(ranking.subject, ranking.clauses, reference)}, {rest[0].lower()}{rest[1:]}"
@@ -115,7 +109,7 @@ def _held(ask: Ask, reference: str) -> str:
     if trait.kind != "parent" or trait.inner or trait.many or trait.wording != trait.table.noun:
         return ""
     verb, owner = trait.edges[0].relation.verb, reference if source else english.mention(trait.table, name)
-    if verb not in _HELD or length(owner) > _MOST_BEFORE_VERB:
+    if verb.replace(f" {ask.subject.plural} ", " ") not in _HELD or length(owner) > _MOST_BEFORE_VERB:
         return ""
     things = rows(ask.subject, [clause for clause in ask.clauses if adjective(clause)])
     if english.is_past(verb):
@@ -124,10 +118,9 @@ def _held(ask: Ask, reference: str) -> str:
 
 
 def _count(ask: Ask, _rng: Random, reference: str) -> list[str]:
-    is_wider = these(ask, reference).startswith("all ")
-    if (held := _held(ask, reference)) and not is_wider:
-        return [held]
-    return [f"{'In total, how' if is_wider else 'How'} many {statement(ask.subject, ask.clauses, reference)}?"]
+    text = _held(ask, reference) or f"How many {statement(ask.subject, ask.clauses, reference)}?"
+    is_wider = these(ask, reference).startswith("all ") and not text.endswith(" in total?")
+    return [f"In total, h{text[1:]}" if is_wider else text]
 
 
 def _list(ask: Ask, _rng: Random, reference: str) -> list[str]:
@@ -162,11 +155,11 @@ def _aggregate(ask: Ask, rng: Random, reference: str) -> list[str]:
     if ask.operation == "sum" and what in ("amount", "total"):
         return [f"How much do {things if things.startswith('all ') else f'the {things}'} add up to?"]
     if ask.by.kind == "count" and ask.operation == "mean":
-        if ask.by.column.verb or length(things) > phrases.SHORT + 1:
-            return [
-                request(f"the {phrases.measured(ask)} per {rows(ask.subject, ask.clauses, reference, one=True)}", rng)
-            ]
-        return [f"On average, how many {what} do {things} have?", f"How many {what} do {things} have on average?"]
+        if all(map(adjective, ask.clauses)):
+            return [request(f"the {phrases.measured(ask)} per {rows(ask.subject, ask.clauses, one=True)}", rng)]
+        if not is_counted or " that " in things:
+            return [f"Among {things}, what's the {phrases.measured(ask)}?"]
+        return [f"On average, how many {what} do {things} have?"]
     return [request(f"the {phrases.measured(ask)} {'for' if ask.by.kind == 'count' else 'of'} {things}", rng)]
 
 
@@ -181,6 +174,8 @@ def _top(ask: Ask, rng: Random, reference: str) -> list[str]:
     assert ask.by is not None
     most = f"the {'fewest' if ask.ascending else 'most'}"
     have = counted(ask.by, most) if ask.by.kind == "count" else f"have {phrases.best(ask)}"
+    if ask.by.kind in TIMES and english.is_past(ask.by.column.verb):
+        have = english.fill(ask.by.column.verb, "earliest" if ask.ascending else "most recently")
     if ask.k > 1:
         if word:
             order = f"List them {word} first." if re.fullmatch(r"\w+est", word) else "List them in order."
@@ -239,8 +234,8 @@ def _top_group(ask: Ask, rng: Random, reference: str) -> list[str]:
         return [f"Which {small(ask.k)} {owners} {phrases.leading(ask, reference)}? List them in order."]
     if ask.by is None:
         return [f"Which {_owners(ask, one=True)} {phrases.leading(ask, reference)}?"]
-    if group.kind == "parent" and ask.operation != "sum" and length(these(ask, reference)) <= phrases.SHORT:
-        return [f"Which {group.spoken} has {phrases.leading(ask, reference)}?"]
+    if is_owner(group) and ask.by.kind != "count":
+        return [f"Which {group.spoken}'s {rows(ask.subject, ask.clauses, reference)} have {phrases.best_group(ask)}?"]
     return [f"Among {these(ask, reference)}, which {group.spoken} has {phrases.best_group(ask)}?"]
 
 

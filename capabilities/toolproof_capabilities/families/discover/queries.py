@@ -23,7 +23,7 @@ _CONDITIONS = {
 _OUTPUTS = {
     "lookup": ("look up {noun} {target}", "{target} of a given {noun}", "{noun} {target} lookup"),
     "count": ("how many {things}", "{noun} count"),
-    "list": ("list {things}", "find {things}"),
+    "list": ("list all {things}", "find {things}"),
     "aggregate": ("{measure} of {things}", "{things} {measure}"),
     "distinct": ("different {targets} of {things}", "list unique {targets} among {things}"),
     "count_distinct": ("how many different {targets} among {things}", "count unique {targets} of {things}"),

@@ -11,9 +11,8 @@ from typing import Literal, NamedTuple
 from toolproof_capabilities.generate.ask import Ask, Clause
 from toolproof_capabilities.generate.clauses import independent, stands_for_things
 from toolproof_capabilities.generate.data import Data
-from toolproof_capabilities.generate.vocabulary import AMOUNTS, TIMES, Trait
-from toolproof_capabilities.wording.english import reduced
-from toolproof_capabilities.wording.phrases import is_peak, superlative, tallied
+from toolproof_capabilities.generate.vocabulary import AMOUNTS, GROUPS, TIMES, Trait
+from toolproof_capabilities.wording.phrases import is_owner, is_peak, is_placed, superlative, tallied
 from toolproof_capabilities.wording.predicates import adjective
 from toolproof_databases.describe.description import Table
 
@@ -23,7 +22,7 @@ _LIGHT = {"alone": 2.0, "hop": 1.5}
 _FALL = 0.12
 """What is left of a query's appeal with each further unit of effort."""
 _SHAPE_EFFORT = {"aggregate": 0.5, "distinct": 1, "count_distinct": 1, "top_group": 0.5, "per_group": 1, "having": 1}
-_MINOR = 2
+_MINOR = 3
 _SCALES = re.compile(r"\b(latitude|longitude|declination|magnitude|rank|position|offset|number)$")
 
 
@@ -60,7 +59,7 @@ def _effort(ask: Ask) -> float:
     if ask.shape == "lookup":
         is_reverse = ask.targets[0].kind == "name"
         fact = ask.clauses[0].trait if is_reverse else ask.targets[0]
-        return _MINOR * (fact.is_minor or fact.wording in ("latitude", "longitude")) + is_reverse
+        return 2 * (fact.is_minor or fact.wording in ("latitude", "longitude")) + is_reverse
     ask = tallied(ask) or ask
     effort = _SHAPE_EFFORT.get(ask.shape, 0) + sum(map(_clause_effort, ask.clauses))
     # "The average price of those that weigh over 3 kilograms" is an exercise.
@@ -70,11 +69,12 @@ def _effort(ask: Ask) -> float:
     effort += _MINOR * sum(trait.is_minor for trait in ask.traits if trait.kind != "name")
     effort += _MINOR * (ask.subject.minor and not is_peak(ask)) + 3 * ask.subject.tallies
     if ask.shape == "top" and not superlative(ask):
-        effort += 0.5 + ask.ascending + (not _is_placed(ask)) / 2
+        effort += 0.5 + ask.ascending + (not is_placed(ask)) / 2
     if ask.shape == "top":
         return effort + (ask.targets[0].kind != "name") / 2 + (ask.ascending and not ask.subject.named_by) / 2
-    if ask.targets and ask.targets[0].kind == "category" and ask.shape != "top_group":
-        effort += 0.5
+    if ask.targets and ask.targets[0].kind in GROUPS and not is_owner(ask.targets[0]):
+        # A colour or a first letter can be the most common, but hardly "has" rows or their average.
+        effort += _MINOR if ask.shape == "having" else bool(ask.by or ask.shape != "top_group")
     if ask.by and ask.operation in ("min", "max"):
         is_lowest = ask.operation == "min"
         effort += bool(_SCALES.search(ask.by.wording)) + (ask.by.kind in TIMES) / 2
@@ -82,15 +82,10 @@ def _effort(ask: Ask) -> float:
     elif ask.by:
         # Nobody averages latitudes, and few add up a count that merely describes each thing, such as its letters.
         is_idle_sum = ask.operation == "sum" and not ask.by.column.additive and not is_log(ask.subject)
-        effort += (ask.shape != "aggregate") + 2 * (is_idle_sum or bool(_SCALES.search(ask.by.wording)))
+        effort += (
+            (ask.shape != "aggregate") + (ask.k > 1) + _MINOR * (is_idle_sum or bool(_SCALES.search(ask.by.wording)))
+        )
     return effort
-
-
-def _is_placed(ask: Ask) -> bool:
-    """Whether "with the most X" can stand before a query's clauses, as it can before "in Peru"."""
-    traits = [clause.trait for clause in ask.clauses if not adjective(clause)]
-    verbs = [trait.edges[0].relation.verb if trait.edges else trait.column.verb for trait in traits]
-    return [reduced(verb)[:3] for verb in verbs] in ([], ["in "], ["at "], ["on "])
 
 
 def _clause_effort(clause: Clause) -> float:
@@ -116,6 +111,9 @@ def appeal_after(trail: Trail, ask: Ask, left: int) -> float:
     if is_peak(ask) and ask.subject.minor and (trail.told or not left):
         # It finds a record, which is of use only for the fact that comes next.
         return 0.0
+    if ask.shape == "lookup" and ask.subject.minor and not trail.passed:
+        # Nobody knows such a row by its stored name, such as "Chad in 1980".
+        return 0.0
     if trail.told:
         return 1.0
     is_search = ask.shape != "lookup"
@@ -123,12 +121,11 @@ def appeal_after(trail: Trail, ask: Ask, left: int) -> float:
     if is_search and left:
         # What it finds has to be described inside the question, which is easy only for "the tallest player in Cuba".
         is_plain = ask.shape == "top" and bool(superlative(ask) or is_peak(ask))
-        effort += ask.targets[0].is_setting
-        effort += 0 if is_plain else (trail.hops + left > 1) + 1.25 * (ask.shape == "top" and not _is_placed(ask))
+        effort += ask.targets[0].is_setting + (ask.shape == "top_group" and not is_owner(ask.targets[0]))
+        effort += 0 if is_plain else (trail.hops + left > 1) + 1.25 * (not is_placed(ask))
         effort += (trail.hops + left > 1) * (len(ask.clauses) - 0.75 + (ask.targets[0].kind != "name") / 2)
     elif trail.hops and ask.shape not in ("lookup", "top"):
-        # A count of those with "the same colour as X" has to say that X is among them.
-        effort += 0.5 + (ask.shape == "count" and [clause.trait.kind for clause in ask.clauses] == ["category"])
+        effort += 0.5
     return math.pow(_FALL, effort)
 
 
@@ -147,9 +144,7 @@ def can_lead(data: Data, trail: Trail, ask: Ask, left: int) -> bool:
     if not ask.single or ask.shape not in ("lookup", "top", "top_group") or _matches_text(ask):
         return False
     target = ask.targets[0]
-    if target.yields in trail.passed or not trail.has_room(ask, left) or len(ask.clauses) > 2:
-        return False
-    if _bounds_amount(ask) and (trail.passed or len(ask.clauses) > 1 or ask.shape == "top_group"):
+    if target.yields in trail.passed or not trail.has_room(ask, left) or len(ask.clauses) > 2 or _bounds_amount(ask):
         return False
     if ask.shape == "top_group":
         # The group with the most of something is a thing to ask on about. The one with some highest mean is not.

@@ -158,13 +158,8 @@ class Dialogues:
     def _reply(self, hop: Hop) -> str:
         trait = hop.ask.by if hop.ask.shape == "aggregate" else hop.trait if hop.ask.targets else None
         value = round(hop.value, 2) if isinstance(hop.value, float) and abs(hop.value) > 1 else hop.value
-        if trait is None or hop.ask.shape == "count_distinct":
-            return f"{value}."
-        said = english.mention(trait.table, value) if trait.kind in ("name", "parent") else english.spoken(trait, value)
-        said = said.removeprefix(f"the {trait.table.noun} ") if trait.kind in ("name", "parent") else said
-        # A stored value keeps its case, since the next call may need it.
-        said = f'"{said}"' if said[0].islower() and not said.startswith("the ") and " " not in said else said
-        return english.sentence(f"It's {said}." if said[0].islower() else f"{said}.")
+        # A stored value gains no word, capital or full stop, since the next call may need it.
+        return str(value) if trait is None or hop.ask.shape == "count_distinct" else english.spoken(trait, value)
 
 
 def _looks_up(move: Move, hop: Hop) -> bool:

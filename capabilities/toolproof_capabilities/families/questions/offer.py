@@ -14,7 +14,8 @@ from toolproof_capabilities.wording.answer_text import REFUSAL
 OTHER_RETRIEVERS = 4
 SYSTEM_PROMPT = f"""\
 Answer the user's last question from the tools' results. Look up every fact that the answer depends on, even one that \
-you think you know, and state nothing that the results do not show.
+you think you know, and state nothing that the results do not show. The data may cover only part of its subject: a \
+count, a list or a ranking is of what the data holds.
 
 End your reply with one line that starts with "Answer:" and gives only what was asked for. Separate several items with \
 semicolons, in order if the question asks for an order. Write names as the tools do, and keep at least three \

@@ -39,7 +39,7 @@ class Picker:
         if shape == "lookup":
             clauses = fill(data, [Clause(self.pick([subject.name] if subject.name else []), "equal_to")], rng)
             targets = subject.traits(*ASKABLE, nested=True)
-            own = subject.traits(*ASKABLE)
+            own = [t for t in subject.traits("category", "detail", "measure", *TIMES) if not t.is_minor]
             chosen = rng.sample(own, 2) if len(own) > 1 and rng.random() < 0.4 else [self.pick(targets)]
             return Ask(table, shape, clauses, tuple(chosen))
         counts = (1, 2, 2) if data.is_everyday else (1, 1, 2, 2)

@@ -15,7 +15,7 @@ from toolproof_capabilities.families.questions.picking import Picker
 from toolproof_capabilities.families.questions.solving import solve
 from toolproof_capabilities.families.questions.verify import mentions
 from toolproof_capabilities.generate.ask import Ask, Clause, Shape
-from toolproof_capabilities.generate.clauses import fill, other_value, stands_for_things
+from toolproof_capabilities.generate.clauses import fill, other_value
 from toolproof_capabilities.generate.dashboard import operations_for
 from toolproof_capabilities.generate.vocabulary import AMOUNTS, GROUPS, TIMES
 from toolproof_capabilities.task import AnswerColumn
@@ -166,7 +166,7 @@ def per_group(picker: Picker) -> PosedQuestion:
     ask = picker.ask("count_distinct", most=1)
     _keep_if_appealing(picker, ask, "hop")
     group, things = ask.targets[0], ask.subject.plural
-    if picker.data.spread(group).gaps:
+    if picker.data.spread(group).gaps or not phrases.is_placed(ask):
         raise Drop("an unclear share")
     asks = [Ask(ask.subject, "count", ask.clauses), ask]
     count, groups = _apart(*_values(picker, *asks))
@@ -216,7 +216,7 @@ def staged(picker: Picker) -> PosedQuestion:
     if is_log(source.subject):
         counts = [trait for trait in picker.amounts(clauses) if trait.kind == "count"]
         source = replace(source, by=picker.pick(counts), operation="sum")
-    if not stands_for_things(picker.data, source.targets[0]) or any(c.trait.kind in AMOUNTS for c in clauses):
+    if not phrases.is_owner(source.targets[0]) or any(c.trait.kind in AMOUNTS for c in clauses):
         raise Drop("nothing to ask")
     _keep_if_appealing(picker, source, "hop")
     group, (value,) = source.targets[0], _values(picker, source)

@@ -23,14 +23,14 @@ from toolproof_capabilities.generate.dashboard import Offer
 from toolproof_capabilities.generate.data import Data
 from toolproof_capabilities.generate.documents import Documents
 from toolproof_capabilities.generate.endpoints import RANKING
-from toolproof_capabilities.generate.vocabulary import AMOUNTS, GROUPS, TIMES, Trait
+from toolproof_capabilities.generate.vocabulary import AMOUNTS, GROUPS, Trait
 from toolproof_capabilities.wording import english
 
 Via = Literal["api", "rag", "both"]
 """Where a hop's fact is: behind an endpoint, only in a passage, or in a passage and in the tables too."""
 
 _TRIES = 4
-_LEAST_APPEAL = 0.02
+_LEAST_APPEAL = 0.04
 """A domain has fewer tasks rather than routes that nobody would follow."""
 _LEAST_KEPT = 0.05
 """The share of its promised appeal that a route has to keep, once its first hops rule out the best ways on."""
@@ -85,8 +85,8 @@ def _takes(clause: Clause) -> bool:
 
 
 def _identifying(data: Data, traits: Sequence[Trait]) -> list[Trait]:
-    """The codes and the like that mostly pick out one row. Nobody looks a thing up by an amount or a date."""
-    labels = [t for t in traits if t.kind not in ("parent", *AMOUNTS, *TIMES) and t.column.type != "real"]
+    """The codes and the like that mostly pick out one row. Nobody finds a thing by an amount or a minor fact."""
+    labels = [t for t in traits if t.kind in ("detail", "category") and t.column.type != "real" and not t.is_minor]
     return [trait for trait in labels if data.spread(trait).different > 0.6 * data.spread(trait).filled]
 
 
