@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: chapter_id, type: integer, role: key}
   - {name: title, type: text, role: name, wording: title}
-  - {name: number, type: integer, role: detail, wording: number, kept_in: both, asks: ["What's the number of {}?"],
+  - {name: number, type: integer, role: detail, wording: number, kept_in: both, asks: ["What's the number of {}?", "What number is {}?"], minor: true,
      tells: ["{name} is chapter number {value}.", "The chapter number of {name} is {value}.", "ICD-10-CM gives {name} the number {value}."]}
 - name: sections
   noun: section

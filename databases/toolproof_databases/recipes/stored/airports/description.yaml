@@ -14,7 +14,7 @@ tables:
   columns:
   - {name: country_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: continent, type: text, role: category, wording: continent, verb: "are in {}", kept_in: both, asks: ["Which continent is {} in?"],
+  - {name: continent, type: text, role: category, wording: continent, verb: "are in {}", kept_in: both, asks: ["Which continent is {} in?", "On which continent is {}?"],
      tells: ["{name} is in {value}.", "The continent of {name} is {value}.", "{name} is counted as part of {value}."]}
 - name: regions
   noun: region
