@@ -8,6 +8,7 @@ import pytest
 from toolproof_capabilities.families.questions.coherence import Trail, appeal, appeal_after, can_end, can_lead, is_log
 from toolproof_capabilities.families.questions.draft import Drop
 from toolproof_capabilities.families.questions.policies import neighbours
+from toolproof_capabilities.families.questions.problems import _compared
 from toolproof_capabilities.generate.ask import Ask, Clause
 from toolproof_capabilities.generate.vocabulary import subjects_of
 from toolproof_capabilities.wording.english import for_one, mention
@@ -251,6 +252,17 @@ def test_a_mean_count_does_not_run_its_condition_into_per():
     )
     mean = Ask(subject.table, "aggregate", (Clause(subject.own[1], "equal_to", "Tay"),), by=subject.own[0])
     assert question(replace(mean, operation="mean"), Random(0)) == "On average, how many pubs do towns on Tay have?"
+
+
+def test_a_comparison_leaves_out_no_part_of_a_value():
+    _, subject = towns(category("signs", verb="are signed {}"))
+
+    def compared(*values):
+        asks = (Ask(subject.table, "count", (Clause(subject.own[0], "equal_to", value),)) for value in values)
+        return _compared(*asks, is_ratio=False)
+
+    assert compared("left to right", "right to left").endswith(" left to right than are signed right to left?")
+    assert compared("in Welsh", "in Manx").endswith(" in Welsh than in Manx?")
 
 
 def test_a_type_stands_next_to_the_noun_and_most_makes_no_superlative():

@@ -116,7 +116,9 @@ def _compared(first: Ask, second: Ask, *, is_ratio: bool) -> str:
         text = in_unit(f"how much higher is the {phrases.measured(first)} for {one} than for {those}?", first.by)
     elif not adjective(own):
         said = predicate(second.clauses[-1])
-        ending = match[1] if (match := _AFTER_VERB.match(said)) else said
+        # Only words that both share are left out, and so no part of a value such as "right to left".
+        match = _AFTER_VERB.match(said)
+        ending = match[1] if match and predicate(own).startswith(said[: match.start(1)]) else said
         text = f"how many more {statement(table, first.clauses if is_light else [own])} than {ending}?"
     else:
         text = f"how many more {one} are there than {those}?"
