@@ -32,7 +32,7 @@ tables:
   - {name: exclusion_notes, type: integer, role: count, wording: exclusion notes, kept_in: documents, minor: true, note: Those printed directly under the section's heading.,
      tells: ["{name} has {value} exclusion notes.", "{name} carries {value} exclusion notes.", "{name} comes with {value} exclusion notes."]}
   relations:
-  - {column: chapter_id, table: chapters, references: chapter_id, verb: "are in {}", asks: ["Which chapter is {} in?"],
+  - {column: chapter_id, table: chapters, references: chapter_id, verb: "are in {}", asks: ["Which chapter is {} in?", "Which chapter covers {}?"],
      called: "the chapter containing {}"}
 - name: categories
   noun: diagnosis category
