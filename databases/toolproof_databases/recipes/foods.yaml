@@ -47,17 +47,17 @@ tables:
   - {name: water, type: real, role: measure, wording: water content, unit: grams per 100 g, kept_in: both, verb: "contain {} of water",
      tells: ["{name} has a water content of {value}.", "The water in {name} comes to {value}.", "Water makes up {value} of {name}."]}
   - {name: refuse, type: integer, role: measure, wording: inedible share, unit: percent, minor: true}
-  - {name: protein, type: real, role: measure, wording: protein content, unit: grams per 100 g, most: highest-protein, least: lowest-protein}
-  - {name: fat, type: real, role: measure, wording: fat content, unit: grams per 100 g, most: highest-fat, least: lowest-fat}
+  - {name: protein, type: real, role: measure, wording: protein content, unit: grams per 100 g, most: highest-protein, least: lowest-protein, asks: ["How much protein is in 100 g of {}?"]}
+  - {name: fat, type: real, role: measure, wording: fat content, unit: grams per 100 g, most: highest-fat, least: lowest-fat, asks: ["How much fat is in 100 g of {}?"]}
   - {name: saturated_fat, type: real, role: measure, wording: saturated fat content, unit: grams per 100 g}
   - {name: carbohydrate, type: real, role: measure, wording: carbohydrate content, unit: grams per 100 g, spoken: carb content, most: highest-carb, least: lowest-carb}
-  - {name: sugar, type: real, role: measure, wording: sugar content, unit: grams per 100 g, most: highest-sugar, least: lowest-sugar}
-  - {name: fibre, type: real, role: measure, wording: fibre content, unit: grams per 100 g, most: highest-fibre, least: lowest-fibre}
-  - {name: calcium, type: real, role: measure, wording: calcium content, unit: milligrams per 100 g, most: highest-calcium, least: lowest-calcium}
-  - {name: iron, type: real, role: measure, wording: iron content, unit: milligrams per 100 g, most: highest-iron, least: lowest-iron}
+  - {name: sugar, type: real, role: measure, wording: sugar content, unit: grams per 100 g, most: highest-sugar, least: lowest-sugar, asks: ["How much sugar is in 100 g of {}?"]}
+  - {name: fibre, type: real, role: measure, wording: fibre content, unit: grams per 100 g, most: highest-fibre, least: lowest-fibre, asks: ["How much fibre is in 100 g of {}?"]}
+  - {name: calcium, type: real, role: measure, wording: calcium content, unit: milligrams per 100 g, most: highest-calcium, least: lowest-calcium, asks: ["How much calcium is in 100 g of {}?"]}
+  - {name: iron, type: real, role: measure, wording: iron content, unit: milligrams per 100 g, most: highest-iron, least: lowest-iron, asks: ["How much iron is in 100 g of {}?"]}
   - {name: magnesium, type: real, role: measure, wording: magnesium content, unit: milligrams per 100 g}
   - {name: phosphorus, type: real, role: measure, wording: phosphorus content, unit: milligrams per 100 g, minor: true}
-  - {name: sodium, type: real, role: measure, wording: sodium content, unit: milligrams per 100 g, most: highest-sodium, least: lowest-sodium}
+  - {name: sodium, type: real, role: measure, wording: sodium content, unit: milligrams per 100 g, most: highest-sodium, least: lowest-sodium, asks: ["How much sodium is in 100 g of {}?"]}
   - {name: zinc, type: real, role: measure, wording: zinc content, unit: milligrams per 100 g}
   - {name: copper, type: real, role: measure, wording: copper content, unit: milligrams per 100 g, minor: true}
   - {name: cholesterol, type: real, role: measure, wording: cholesterol content, unit: milligrams per 100 g}

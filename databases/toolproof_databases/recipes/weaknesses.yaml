@@ -31,16 +31,16 @@ tables:
      tells: ["{name} has the CWE identifier {value}.", "The CWE identifier of {name} is {value}.", "Security reports cite {name} as {value}."]}
   - {name: submitter, type: text, role: detail, wording: submitter, kept_in: documents, asks: ["Who submitted {}?"],
      tells: ["{name} was submitted by {value}.", "The submitter of {name} is recorded as {value}.", "Credit for submitting {name} goes to {value}."]}
-  - {name: alternate_name, type: text, role: detail, wording: first listed alternate name, kept_in: documents, minor: true,
+  - {name: alternate_name, type: text, role: detail, wording: first listed alternate name, kept_in: documents, minor: true, asks: ["Which alternate name is listed first for {}?"],
      tells: ["The first listed alternate name of {name} is {value}.", "First among the alternate names of {name} is {value}.", "{name} is also called {value}, its first listed alternate name."]}
   - {name: submitted_on, type: date, role: date, wording: submission date, verb: "were submitted {}", most: most recently submitted, least: earliest submitted, kept_in: both, asks: ["When was {} submitted?"],
      tells: ["{name} was submitted on {value}.", "The submission date of {name} is {value}.", "On {value}, {name} was submitted to the list."]}
-  - {name: abstraction, type: text, role: category, wording: abstraction level, verb: "are at the {} level of abstraction", kept_in: both, adjective: "{}-level",
+  - {name: abstraction, type: text, role: category, wording: abstraction level, verb: "are at the {} level of abstraction", kept_in: both, adjective: "{}-level", asks: ["At what level of abstraction is {} described?"],
      tells: ["{name} is at the {value} level of abstraction.", "The abstraction level of {name} is {value}.", "In abstraction, {name} ranks as a {value} entry."]}
   - {name: status, type: text, role: category, wording: status, verb: "have {} status", adjective: "{}", minor: true}
   - {name: mapping_usage, type: text, role: category, wording: mapping label, verb: 'have the mapping label "{}"', minor: true}
-  - {name: exploit_likelihood, type: text, role: category, wording: likelihood of exploit, verb: "have a {} likelihood of exploit", spoken: exploit likelihood}
-  - {name: revisions, type: integer, role: count, wording: revisions, most: most revised, least: least revised}
+  - {name: exploit_likelihood, type: text, role: category, wording: likelihood of exploit, verb: "have a {} likelihood of exploit", spoken: likelihood of exploit, asks: ["How likely is {} to be exploited?"]}
+  - {name: revisions, type: integer, role: count, wording: revisions, most: most often revised, least: least often revised, verb: "have been revised {} times", asks: ["How many times has {} been revised?"]}
   - {name: cited_references, type: integer, role: count, wording: cited references, minor: true}
   - {name: code_examples, type: integer, role: count, wording: demonstrative examples, spoken: code examples}
   - {name: attack_patterns, type: integer, role: count, wording: related attack patterns}

@@ -25,7 +25,7 @@ tables:
   - {name: compound_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: class_id, type: integer, role: key}
-  - {name: weight, type: real, role: measure, wording: molecular weight, unit: grams per mole, most: heaviest, least: lightest, kept_in: both,
+  - {name: weight, type: real, role: measure, wording: molecular weight, unit: grams per mole, most: heaviest, least: lightest, kept_in: both, asks: ["What's the molecular weight of {}?"],
      tells: ["{name} has a molecular weight of {value}.", "The molecular weight of {name} is {value}."]}
   - {name: carbons, type: integer, role: count, wording: carbon atoms, verb: "have {} carbon atoms"}
   - {name: halogenated, type: boolean, role: flag, wording: halogen content, verb: contain a halogen, negated: contain no halogen, adjective: halogenated, opposite: halogen-free}

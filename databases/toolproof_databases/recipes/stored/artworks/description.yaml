@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: artist_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: first_year, type: integer, role: year, wording: year of the earliest work, verb: "made their earliest work {}", kept_in: both, spoken: debut year, asks: ["What's the year of the earliest work by {}?"], minor: true,
+  - {name: first_year, type: integer, role: year, wording: year of the earliest work, verb: "made their earliest work {}", kept_in: both, spoken: debut year, asks: ["When did {} make their earliest work?"], minor: true,
      tells: ["The earliest work here by {name} dates from {value}.", "The year of the earliest work of {name} is {value}."]}
   - {name: usual_medium, type: text, role: detail, wording: usual medium, kept_in: documents, asks: ["What medium does {} usually work in?"],
      tells: ["Most often, {name} works in {value}.", "The usual medium of {name} is {value}."]}
@@ -31,7 +31,7 @@ tables:
   - {name: artist_id, type: integer, role: key}
   - {name: year, type: integer, role: year, wording: year of creation, verb: "were made {}", most: most recent, least: earliest, kept_in: both, spoken: year, asks: ["What year is {} from?"],
      tells: ["{name} was made in {value}.", "The year of creation of {name} is {value}."]}
-  - {name: support, type: text, role: category, wording: support, verb: "are on {}", spoken: surface, asks: ["What's the support surface of {}?"], minor: true}
+  - {name: support, type: text, role: category, wording: support, verb: "are on {}", spoken: surface, asks: ["What surface is {} on?"], minor: true}
   - {name: number, type: integer, role: detail, wording: collection record number, kept_in: documents, spoken: record number, minor: true,
      tells: ["Tate's database holds {name} under the record number {value}.", "The collection record number of {name} is {value}."]}
   relations:
@@ -53,4 +53,4 @@ tables:
   - {name: material_id, type: integer, role: key}
   relations:
   - {column: artwork_id, table: artworks, references: artwork_id, verb: "went into {}"}
-  - {column: material_id, table: materials, references: material_id, verb: "are made with {}"}
+  - {column: material_id, table: materials, references: material_id, verb: "use {}"}

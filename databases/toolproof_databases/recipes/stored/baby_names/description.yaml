@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: year_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: girls, type: integer, role: count, wording: girls registered, kept_in: both, spoken: registered girls, asks: ["How many girls were registered in {}?"], verb: "saw {} girls registered",
+  - {name: girls, type: integer, role: count, wording: girls registered, kept_in: both, spoken: registered girls, asks: ["How many girls were registered in {}?"], verb: "had {} girls registered",
      tells: ["In {name}, {value} girls were registered.", "{name} saw {value} girls registered.", "The records for {name} count {value} girls."]}
   - {name: boys, type: integer, role: count, wording: boys registered, kept_in: documents, spoken: registered boys, asks: ["How many boys were registered in {}?"],
      tells: ["In {name}, {value} boys were registered.", "{name} saw {value} boys registered.", "The records for {name} count {value} boys."]}
@@ -30,7 +30,7 @@ tables:
   - {name: name, type: text, role: name, wording: spelling}
   - {name: mostly, type: text, role: category, wording: usual sex, verb: "are mostly given to {}", kept_in: both, spoken: gender, asks: ["Which sex usually gets {}?"], adjective: "{}'",
      tells: ["{name} is mostly given to {value}.", "The usual sex of {name} is {value}."]}
-  - {name: total, type: integer, role: count, wording: babies since 1880, most: all-time most popular, least: all-time least popular, spoken: all-time births, verb: "have been given to {} babies since 1880", asks: ["Since 1880, how many babies have been given {}?"], additive: true}
+  - {name: total, type: integer, role: count, wording: babies since 1880, most: all-time most popular, least: all-time least popular, spoken: births since 1880, verb: "have been given to {} babies since 1880", asks: ["Since 1880, how many babies have been given {}?"], additive: true}
   - {name: peak, type: integer, role: year, wording: peak year, verb: "peaked {}", kept_in: documents, asks: ["In what year was {} most popular?"],
      tells: ["More babies were given {name} in {value} than in any other year.", "The peak year of {name} is {value}."]}
   - {name: first_seen, type: integer, role: year, wording: first year on record, verb: "first appeared {}", kept_in: documents, asks: ["In what year was {} first recorded?"],

@@ -57,10 +57,10 @@ tables:
   - {name: division, type: text, role: category, wording: division, verb: "were played in the {}"}
   - {name: won_division, type: boolean, role: flag, wording: division title, verb: ended with a division title, negated: ended without a division title, adjective: division-winning, minor: true}
   - {name: won_pennant, type: boolean, role: flag, wording: league pennant, verb: ended with a league pennant, negated: ended without a league pennant, adjective: pennant-winning, minor: true}
-  - {name: wins, type: integer, role: count, wording: wins, asks: ["How many wins were there in {}?"], additive: true, verb: "ended with {} wins"}
-  - {name: losses, type: integer, role: count, wording: losses, asks: ["How many games were lost in {}?"], additive: true, verb: "ended with {} losses"}
-  - {name: runs_scored, type: integer, role: count, wording: runs scored, asks: ["How many runs were scored in {}?"], additive: true, verb: "ended with {} runs scored"}
-  - {name: runs_allowed, type: integer, role: count, wording: runs allowed, asks: ["How many runs were allowed in {}?"], additive: true, verb: "ended with {} runs allowed"}
+  - {name: wins, type: integer, role: count, wording: wins, asks: ["How many games did the team win in {}?"], additive: true, verb: "ended with {} wins"}
+  - {name: losses, type: integer, role: count, wording: losses, asks: ["How many games did the team lose in {}?"], additive: true, verb: "ended with {} losses"}
+  - {name: runs_scored, type: integer, role: count, wording: runs scored, asks: ["How many runs did the team score in {}?"], additive: true, verb: "ended with {} runs scored"}
+  - {name: runs_allowed, type: integer, role: count, wording: runs allowed, asks: ["How many runs did the team allow in {}?"], additive: true, verb: "ended with {} runs allowed"}
   - {name: earned_run_average, type: real, role: measure, wording: earned run average, spoken: ERA, asks: ["What was the team's ERA in {}?"]}
   - {name: errors, type: integer, role: count, wording: fielding errors, kept_in: both, asks: ["How many fielding errors were committed in {}?"], verb: "ended with {} fielding errors",
      tells: ["In {name}, the team committed {value} fielding errors.", "The fielders were charged with {value} errors in {name}.", "Scorers counted {value} fielding errors over {name}."]}
@@ -108,8 +108,8 @@ tables:
      tells: ["{name} made his major league debut on {value}.", "The first major league game of {name} came on {value}.", "On {value}, {name} debuted in the majors."]}
   - {name: height, type: integer, role: measure, wording: height, unit: inches, most: tallest, least: shortest, asks: ["How tall is {}?"], verb: "are {} tall"}
   - {name: weight, type: integer, role: measure, wording: weight, unit: pounds, most: heaviest, least: lightest, asks: ["How much does {} weigh?"], verb: "weigh {}"}
-  - {name: bats, type: text, role: category, wording: batting side, verb: "bat {}", asks: ["Which side does {} bat from?"]}
-  - {name: throws, type: text, role: category, wording: throwing hand, verb: "throw {}-handed", asks: ["Which hand does {} throw with?"]}
+  - {name: bats, type: text, role: category, wording: batting side, verb: "bat {}", asks: ["Which side does {} bat from?"], minor: true}
+  - {name: throws, type: text, role: category, wording: throwing hand, verb: "throw {}-handed", asks: ["Which hand does {} throw with?"], minor: true}
   relations:
   - {column: college_id, table: colleges, references: college_id, noun: last college, verb: "last played college baseball at {}", asks: ["Where did {} last play college baseball?"]}
   - {column: birth_state_id, table: states, references: state_id, noun: birth state, verb: "were born in {}", asks: ["In which state was {} born?"]}

@@ -25,7 +25,7 @@ tables:
   - {name: airport_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: state_id, type: integer, role: key}
-  - {name: repairs, type: integer, role: measure, wording: total repair bill, unit: US dollars, additive: true, kept_in: documents, asks: ["What was the total repair bill at {}?"],
+  - {name: repairs, type: integer, role: measure, wording: total repair bill, unit: US dollars, additive: true, kept_in: documents, asks: ["How much have strike repairs cost in total at {}?"],
      tells: ["Strikes at {name} ran up a total repair bill of {value}.", "The total repair bill of {name} is {value}."]}
   relations:
   - {column: state_id, table: states, references: state_id, verb: "are in {}", asks: ["Which state is {} in?"]}
@@ -38,7 +38,7 @@ tables:
   columns:
   - {name: operator_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: other_costs, type: integer, role: measure, wording: total of indirect costs, unit: US dollars, additive: true, kept_in: documents, spoken: total indirect cost,
+  - {name: other_costs, type: integer, role: measure, wording: total of indirect costs, unit: US dollars, additive: true, kept_in: documents, spoken: total indirect cost, asks: ["How much have wildlife strikes cost {} in indirect costs?"],
      tells: ["Beyond repairs, strikes left {name} with indirect costs of {value}.", "The total of indirect costs of {name} is {value}."]}
 - name: aircraft
   noun: aircraft model
@@ -49,7 +49,7 @@ tables:
   columns:
   - {name: aircraft_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: first_year, type: integer, role: year, wording: year of the first reported strike, verb: "were first struck {}", kept_in: both, spoken: first strike year, asks: ["In what year did wildlife first strike {}?"], minor: true,
+  - {name: first_year, type: integer, role: year, wording: year of the first reported strike, verb: "were first struck {}", kept_in: both, spoken: first strike year, asks: ["In what year was {} first hit by wildlife?"], minor: true,
      tells: ["Wildlife first struck {name} in {value}.", "The year of the first reported strike of {name} is {value}."]}
 - name: species
   noun: animal
@@ -60,7 +60,7 @@ tables:
   columns:
   - {name: species_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: size, type: text, role: category, wording: usual size, verb: "are usually {} in size", kept_in: both, adjective: "{}", asks: ["What size is {} usually?"],
+  - {name: size, type: text, role: category, wording: usual size, verb: "are usually {} in size", kept_in: both, adjective: "{}", asks: ["How big an animal is {}, typically?"],
      tells: ["Reports mostly describe {name} as {value} in size.", "The usual size of {name} is {value}."]}
 - name: strikes
   noun: wildlife strike

@@ -43,9 +43,9 @@ tables:
   columns:
   - {name: feature_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: standing, type: text, role: category, wording: specification status, verb: "have the status \"{}\"", spoken: spec status}
-  - {name: full_support, type: real, role: measure, wording: share of users with full support, unit: percent, spoken: full-support rate, asks: ["What share of users have full support for {}?"], verb: "are fully supported for {} of users"}
-  - {name: partial_support, type: real, role: measure, wording: share of users with partial support, unit: percent, kept_in: documents, spoken: partial-support share, asks: ["What share of users get only partial support for {}?"], minor: true,
+  - {name: standing, type: text, role: category, wording: specification status, verb: "have the status \"{}\"", spoken: status, asks: ["What's the status of the spec for {}?"]}
+  - {name: full_support, type: real, role: measure, wording: share of users with full support, unit: percent, spoken: full browser support, asks: ["What share of users have full support for {}?"], verb: "are fully supported for {} of users", most: most widely supported, least: least widely supported}
+  - {name: partial_support, type: real, role: measure, wording: share of users with partial support, unit: percent, kept_in: documents, spoken: partial browser support, asks: ["What share of users get only partial support for {}?"], minor: true,
      tells: ["{name} works only in part for {value} of users.", "The share of users with partial support of {name} is {value}."]}
   - {name: slug, type: text, role: detail, wording: short name, kept_in: documents, minor: true,
      tells: ["Compatibility tools refer to {name} by the short name {value}.", "The short name of {name} is {value}."]}

@@ -51,7 +51,7 @@ tables:
   - {name: lens_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: maker_id, type: integer, role: key}
-  - {name: shortest_focal, type: real, role: measure, wording: wide-end focal length, unit: millimetres, kept_in: both, spoken: minimum focal length,
+  - {name: shortest_focal, type: real, role: measure, wording: wide-end focal length, unit: millimetres, kept_in: both, spoken: minimum focal length, asks: ["What's the shortest focal length of {}?"],
      tells: ["At its widest, {name} has a focal length of {value}.", "The wide-end focal length of {name} is {value}."]}
   - {name: longest_focal, type: real, role: measure, wording: long-end focal length, unit: millimetres, kept_in: documents, spoken: maximum focal length,
      tells: ["Zoomed all the way in, {name} has a focal length of {value}.", "The long-end focal length of {name} is {value}."]}
@@ -59,7 +59,7 @@ tables:
   - {name: zoom, type: boolean, role: flag, wording: zoom ability, verb: are zooms, negated: are primes, adjective: zoom, opposite: prime}
   - {name: test_crop, type: real, role: measure, wording: crop factor of the test camera, kept_in: documents, spoken: test-camera crop factor, minor: true, asks: ["What was the crop factor of the camera used to test {}?"],
      tells: ["{name} was calibrated on a sensor with a crop factor of {value}.", "The crop factor of the test camera of {name} is {value}."]}
-  - {name: vignetting, type: integer, role: count, wording: vignetting measurements, kept_in: documents, minor: true,
+  - {name: vignetting, type: integer, role: count, wording: vignetting measurements, kept_in: documents, minor: true, asks: ["How many vignetting measurements were taken for {}?"],
      tells: ["{name} has {value} vignetting measurements.", "{name} was profiled with {value} vignetting measurements.", "Testers took {value} vignetting measurements with {name}."]}
   relations:
   - {column: maker_id, table: makers, references: maker_id, verb: "are made by {}", asks: ["Who makes {}?"], adjective: "{}"}

@@ -45,7 +45,7 @@ tables:
   - {name: half_moves, type: integer, role: count, wording: half-moves, most: longest, least: shortest, kept_in: both, verb: "are {} half-moves long", asks: ["How many half-moves long is {}?"],
      tells: ["{name} is reached after {value} half-moves.", "{name} runs to {value} half-moves.", "It takes {value} half-moves to reach {name}."]}
   - {name: branches, type: integer, role: count, wording: direct continuations, spoken: continuations, minor: true}
-  - {name: character, type: text, role: category, wording: character, verb: "lead to {} play", adjective: "{}", spoken: style of play, asks: ["What's the style of play in {}?"]}
+  - {name: character, type: text, role: category, wording: character, verb: "lead to {} play", adjective: "{}", spoken: style of play, asks: ["What style of play does {} lead to?"]}
   - {name: gambit, type: boolean, role: flag, wording: gambit status, verb: are gambits, negated: are not gambits, adjective: gambit, opposite: non-gambit}
   - {name: to_move, type: text, role: category, wording: side to move, verb: "have {} to move", asks: ["Whose move is it in {}?"], minor: true}
   - {name: eco, type: text, role: detail, wording: ECO code, kept_in: documents,

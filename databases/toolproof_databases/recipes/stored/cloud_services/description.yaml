@@ -33,7 +33,7 @@ tables:
      tells: ["The current API version of {name} is dated {value}.", "The API version date of {name} is {value}."]}
   - {name: prefix, type: text, role: detail, wording: endpoint prefix, kept_in: documents,
      tells: ["Host names for {name} start with {value}.", "The endpoint prefix of {name} is {value}."]}
-  - {name: shapes, type: integer, role: count, wording: data types, kept_in: both, minor: true,
+  - {name: shapes, type: integer, role: count, wording: data types, kept_in: both, minor: true, asks: ["How many data types does {} define?"],
      tells: ["The API of {name} defines {value} data types.", "{name} has {value} data types.", "{name} works with {value} data types."]}
 - name: service_regions
   link: true
@@ -57,7 +57,7 @@ tables:
   - {name: method, type: text, role: category, wording: HTTP method, verb: "are sent with {}", adjective: "{}", asks: ["Which HTTP method does {} use?"]}
   - {name: parameters, type: integer, role: count, wording: parameters, verb: "take {} parameters", asks: ["How many parameters does {} take?"]}
   - {name: required, type: integer, role: count, wording: required parameters, minor: true}
-  - {name: errors, type: integer, role: count, wording: error types, minor: true}
+  - {name: errors, type: integer, role: count, wording: error types, minor: true, asks: ["How many types of error can {} return?"]}
   - {name: paginated, type: boolean, role: flag, wording: pagination, verb: are paginated, negated: are not paginated, opposite: unpaginated}
   relations:
   - {column: service_id, table: services, references: service_id, verb: "belong to {}", asks: ["Which service does {} belong to?"]}

@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: state_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: threshold, type: integer, role: measure, wording: high-school earnings benchmark, unit: US dollars, kept_in: documents, minor: true,
+  - {name: threshold, type: integer, role: measure, wording: high-school earnings benchmark, unit: US dollars, kept_in: documents, minor: true, asks: ["What's the earnings benchmark for high-school graduates in {}?"],
      tells: ["Graduates in {name} are measured against a high-school earnings benchmark of {value}.", "The high-school earnings benchmark of {name} is {value}."]}
   - {name: code, type: text, role: detail, wording: postal abbreviation, kept_in: both,
      tells: ["Mail to {name} carries the postal abbreviation {value}.", "The postal abbreviation of {name} is {value}."]}
@@ -29,7 +29,7 @@ tables:
   - {name: college_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: state_id, type: integer, role: key}
-  - {name: control, type: text, role: category, wording: ownership, verb: "are {} institutions", kept_in: both, adjective: "{}", spoken: ownership type, asks: ["What kind of ownership does {} have?"],
+  - {name: control, type: text, role: category, wording: ownership, verb: "are {} institutions", kept_in: both, adjective: "{}", spoken: type of ownership, asks: ["What kind of ownership does {} have?"],
      tells: ["{name} is run as a {value} institution.", "The ownership of {name} is {value}."]}
   - {name: unit_number, type: text, role: detail, wording: IPEDS unit number, kept_in: documents,
      tells: ["Federal statistics list {name} under the IPEDS unit number {value}.", "The IPEDS unit number of {name} is {value}."]}
@@ -55,8 +55,8 @@ tables:
   - {name: college_id, type: integer, role: key}
   - {name: field_id, type: integer, role: key}
   - {name: graduates, type: integer, role: count, wording: graduates, additive: true}
-  - {name: earnings, type: integer, role: measure, wording: median graduate income, unit: US dollars, most: best-paying, least: worst-paying, note: Four years after completion., spoken: median graduate salary, asks: ["What's the median salary of graduates from {}?"]}
-  - {name: debt, type: integer, role: measure, wording: median student debt, unit: US dollars, spoken: median student debt}
+  - {name: earnings, type: integer, role: measure, wording: median graduate income, unit: US dollars, most: best-paying, least: worst-paying, note: Four years after completion., spoken: median salary, asks: ["What's the median salary of graduates from {}?"]}
+  - {name: debt, type: integer, role: measure, wording: median student debt, unit: US dollars, spoken: median debt, verb: "leave students with a median debt of {}"}
   - {name: beats_benchmark, type: boolean, role: flag, wording: benchmark result, verb: beat their state's earnings benchmark, negated: fall short of their state's earnings benchmark, minor: true}
   relations:
   - {column: college_id, table: colleges, references: college_id, verb: "are at {}", asks: ["Which college offers {}?"], called: "the college that offers {}"}

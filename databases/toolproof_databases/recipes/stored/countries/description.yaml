@@ -29,12 +29,12 @@ tables:
      tells: ["{name} has the three-letter ISO code {value}.", "The three-letter ISO code of {name} is {value}.", "In three letters, ISO 3166 writes {name} as {value}."]}
   - {name: numeric, type: text, role: detail, wording: numeric ISO code, kept_in: documents, minor: true,
      tells: ["{name} has the numeric ISO code {value}.", "The numeric ISO code of {name} is {value}.", "ISO 3166 gives {name} the numeric code {value}."]}
-  - {name: population_1950, type: integer, role: measure, wording: 1950 population, additive: true, kept_in: both, asks: ["What was the 1950 population of {}?"],
+  - {name: population_1950, type: integer, role: measure, wording: 1950 population, additive: true, kept_in: both, asks: ["What was the population of {} in 1950?"], spoken: population in 1950, verb: "had {} people in 1950",
      tells: ["In 1950, {name} had a population of {value}.", "The 1950 population of {name} was {value}.", "The UN estimates that {value} people lived in {name} in 1950."]}
-  - {name: population_2050, type: integer, role: measure, wording: projected 2050 population, additive: true, kept_in: both,
+  - {name: population_2050, type: integer, role: measure, wording: projected 2050 population, additive: true, kept_in: both, verb: "are projected to have {} people in 2050", asks: ["How many people is {} projected to have in 2050?"],
      tells: ["By 2050, {name} is projected to have {value} people.", "The projected 2050 population of {name} is {value}.", "The UN expects {value} people to live in {name} in 2050."]}
-  - {name: population_2075, type: integer, role: measure, wording: projected 2075 population, additive: true}
-  - {name: population_2100, type: integer, role: measure, wording: projected 2100 population, additive: true, kept_in: documents,
+  - {name: population_2075, type: integer, role: measure, wording: projected 2075 population, additive: true, verb: "are projected to have {} people in 2075", asks: ["How many people is {} projected to have in 2075?"]}
+  - {name: population_2100, type: integer, role: measure, wording: projected 2100 population, additive: true, kept_in: documents, asks: ["How many people is {} projected to have in 2100?"],
      tells: ["By 2100, {name} is projected to have {value} people.", "The projected 2100 population of {name} is {value}.", "The UN expects {value} people to live in {name} in 2100."]}
   relations:
   - {column: region_id, table: regions, references: region_id, verb: "are in {}", asks: ["Which world region is {} in?"],

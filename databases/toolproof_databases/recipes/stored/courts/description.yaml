@@ -50,7 +50,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: jurisdiction_id, type: integer, role: key}
   - {name: scope, type: text, role: category, wording: scope, verb: "have {} scope", adjective: "{}", minor: true}
-  - {name: spellings, type: integer, role: count, wording: variant abbreviations, kept_in: documents, minor: true,
+  - {name: spellings, type: integer, role: count, wording: variant abbreviations, kept_in: documents, minor: true, asks: ["How many variant abbreviations are there for {}?"],
      tells: ["{name} has {value} variant abbreviations.", "{name} is cited under {value} variant abbreviations.", "Citations of {name} turn up in {value} variant abbreviations."]}
   relations:
   - {column: jurisdiction_id, table: jurisdictions, references: jurisdiction_id, verb: "cover {}", asks: ["Which jurisdiction does {} cover?"], called: "the jurisdiction covered by {}"}

@@ -72,7 +72,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: kind, type: text, role: category, wording: kind, verb: "are classed as {}", kept_in: both, asks: ["What kind of software is {}?"], spoken: software type,
      tells: ["{name} is classed as {value}.", "The kind of {name} is {value}."]}
-  - {name: platform, type: text, role: category, wording: only target platform, verb: "run only on {}", adjective: "{}-only", spoken: target platform, asks: ["Which platform does {} run on?"]}
+  - {name: platform, type: text, role: category, wording: only target platform, verb: "run only on {}", adjective: "{}-only", spoken: platform, asks: ["Which platform does {} run on?"]}
   - {name: code, type: text, role: detail, wording: "ATT&CK identifier", kept_in: documents, spoken: "ATT&CK ID",
      tells: ["ATT&CK catalogues {name} as {value}.", "The ATT&CK identifier of {name} is {value}."]}
 - name: program_techniques

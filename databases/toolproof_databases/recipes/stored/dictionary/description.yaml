@@ -27,11 +27,11 @@ tables:
   - {name: word_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: spelling}
   - {name: letters, type: integer, role: count, wording: letters, most: longest, least: shortest, verb: "are {} letters long", asks: ["How many letters are in {}?"]}
-  - {name: occurrences, type: integer, role: count, wording: tagged occurrences, most: most common, least: rarest, kept_in: both, spoken: recorded uses,
+  - {name: occurrences, type: integer, role: count, wording: tagged occurrences, most: most common, least: rarest, kept_in: both, spoken: recorded uses, asks: ["How many times was {} recorded in use?"],
      tells: ["{name} occurs {value} times in the tagged texts.", "{name} has {value} tagged occurrences.", "The tagged texts hold {value} occurrences of {name}."]}
-  - {name: broader, type: text, role: detail, wording: broader term, kept_in: documents, minor: true,
+  - {name: broader, type: text, role: detail, wording: broader term, kept_in: documents, minor: true, asks: ["What's a more general term for {}?"],
      tells: ["In its commonest sense, {name} falls under the broader term {value}.", "The broader term of {name} is {value}."]}
-  - {name: synonym, type: text, role: detail, wording: first listed synonym, kept_in: documents, minor: true,
+  - {name: synonym, type: text, role: detail, wording: first listed synonym, kept_in: documents, minor: true, asks: ["Which synonym is listed first for {}?"],
      tells: ["In its commonest sense, {name} means the same as {value}.", "The first listed synonym of {name} is {value}."]}
   - {name: main_use, type: text, role: category, wording: main part of speech, verb: "are mostly used as a {}", asks: ["What part of speech is {} usually?"], spoken: part of speech}
 - name: senses

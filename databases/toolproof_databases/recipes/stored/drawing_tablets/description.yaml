@@ -25,7 +25,7 @@ tables:
   - {name: tablet_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: maker_id, type: integer, role: key}
-  - {name: form, type: text, role: category, wording: form factor, verb: "are classed as a {}", asks: ["What kind of tablet is {}?"], adjective: "{}", spoken: form factor}
+  - {name: form, type: text, role: category, wording: form factor, verb: "are classed as a {}", asks: ["What kind of tablet is {}?"], adjective: "{}", spoken: type}
   - {name: width, type: integer, role: measure, wording: width, unit: inches, most: widest, least: narrowest, kept_in: both, verb: "are {} wide", asks: ["How wide is {}?"],
      tells: ["The drawing area of {name} is {value} wide.", "The width of {name} is {value}."]}
   - {name: height, type: integer, role: measure, wording: height, unit: inches, most: tallest, least: shortest, verb: "are {} tall", asks: ["How tall is {}?"]}

@@ -45,7 +45,7 @@ tables:
   - {name: stations, type: integer, role: count, wording: locating stations, spoken: reporting stations, minor: true, verb: "were picked up by {} stations", asks: ["How many stations picked up {}?"]}
   - {name: significance, type: integer, role: measure, wording: significance score, kept_in: documents,
      tells: ["The USGS gave {name} a significance score of {value}.", "The significance score of {name} is {value}."]}
-  - {name: latitude, type: real, role: detail, wording: latitude, kept_in: documents,
+  - {name: latitude, type: real, role: detail, wording: latitude, kept_in: documents, asks: ["At what latitude did {} happen?"],
      tells: ["The epicentre of {name} lay at latitude {value}.", "The latitude of {name} is {value}."]}
   - {name: reviewed, type: boolean, role: flag, wording: review status, verb: were reviewed by a seismologist, negated: were only located automatically, adjective: manually reviewed, opposite: unreviewed, minor: true}
   relations:

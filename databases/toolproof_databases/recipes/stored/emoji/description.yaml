@@ -37,14 +37,14 @@ tables:
   - {name: emoji_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: subgroup_id, type: integer, role: key}
-  - {name: release, type: text, role: category, wording: Emoji release, verb: "were added in {}", kept_in: both, spoken: Emoji version, asks: ["Which Emoji version added {}?"],
+  - {name: release, type: text, role: category, wording: Emoji release, verb: "were added in {}", kept_in: both, spoken: version, asks: ["Which Emoji version added {}?"],
      tells: ["{name} arrived with {value}.", "The Emoji release of {name} is {value}."]}
   - {name: skin_variants, type: integer, role: count, wording: skin-tone variants, kept_in: both,
      tells: ["{name} has {value} skin-tone variants.", "{name} comes in {value} skin-tone variants.", "{name} offers {value} skin-tone variants."]}
   - {name: code_points, type: integer, role: count, wording: code points, minor: true}
   - {name: hex_code, type: text, role: detail, wording: hexadecimal code, kept_in: documents, spoken: hex code,
      tells: ["{name} is encoded as {value}.", "The hexadecimal code of {name} is {value}."]}
-  - {name: position, type: integer, role: detail, wording: keyboard position, kept_in: documents, minor: true,
+  - {name: position, type: integer, role: detail, wording: keyboard position, kept_in: documents, minor: true, asks: ["Where does {} come in the order of the emoji keyboard?"],
      tells: ["In the standard keyboard order, {name} comes at position {value}.", "The keyboard position of {name} is {value}."]}
   - {name: pictorial, type: boolean, role: flag, wording: default presentation, verb: show as pictures by default, negated: show as text by default, minor: true}
   relations:

@@ -40,14 +40,14 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: club_id, type: integer, role: key}
   - {name: year, type: integer, role: year, wording: starting year, verb: "began {}", most: latest, least: earliest, minor: true}
-  - {name: points, type: integer, role: count, wording: points, kept_in: both, additive: true, verb: "ended with {} points", asks: ["How many points were earned in {}?"],
+  - {name: points, type: integer, role: count, wording: points, kept_in: both, additive: true, verb: "ended with {} points", asks: ["How many points did the club earn in {}?"],
      tells: ["{name} ended with {value} points.", "{name} brought {value} points.", "In {name}, the club earned {value} points."]}
-  - {name: wins, type: integer, role: count, wording: wins, asks: ["How many wins were there in {}?"], additive: true, verb: "ended with {} wins"}
-  - {name: draws, type: integer, role: count, wording: draws, asks: ["How many draws were there in {}?"], additive: true, verb: "ended with {} draws"}
-  - {name: defeats, type: integer, role: count, wording: defeats, spoken: losses, asks: ["How many losses were there in {}?"], additive: true, verb: "ended with {} losses"}
-  - {name: goals_scored, type: integer, role: count, wording: goals scored, kept_in: both, spoken: goals scored, asks: ["How many goals were scored in {}?"], additive: true, verb: "ended with {} goals scored",
+  - {name: wins, type: integer, role: count, wording: wins, asks: ["How many games did the club win in {}?"], additive: true, verb: "ended with {} wins"}
+  - {name: draws, type: integer, role: count, wording: draws, asks: ["How many games did the club draw in {}?"], additive: true, verb: "ended with {} draws"}
+  - {name: defeats, type: integer, role: count, wording: defeats, spoken: losses, asks: ["How many games did the club lose in {}?"], additive: true, verb: "ended with {} losses"}
+  - {name: goals_scored, type: integer, role: count, wording: goals scored, kept_in: both, spoken: goals scored, asks: ["How many goals did the club score in {}?"], additive: true, verb: "ended with {} goals scored",
      tells: ["In {name}, the club scored {value} goals.", "{name} saw {value} goals scored by the club.", "The attack scored {value} goals in {name}."]}
-  - {name: goals_conceded, type: integer, role: count, wording: goals conceded, kept_in: documents, asks: ["How many goals were conceded in {}?"], additive: true,
+  - {name: goals_conceded, type: integer, role: count, wording: goals conceded, kept_in: documents, asks: ["How many goals did the club concede in {}?"], additive: true,
      tells: ["In {name}, the club conceded {value} goals.", "{name} saw {value} goals conceded.", "The defence conceded {value} goals in {name}."]}
   relations:
   - {column: club_id, table: clubs, references: club_id, verb: "were played by {}", asks: ["Which club played {}?"], called: "the club that played {}", adjective: "{}"}

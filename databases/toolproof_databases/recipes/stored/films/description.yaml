@@ -26,7 +26,7 @@ tables:
   - {name: director_id, type: integer, role: key}
   - {name: year, type: integer, role: year, wording: release year, verb: "were released {}", most: most recent, least: oldest, kept_in: both, asks: ["In which year did {} come out?"],
      tells: ["{name} was released in {value}.", "{name} came out in {value}.", "Audiences first saw {name} in {value}."]}
-  - {name: age_rating, type: text, role: category, wording: age rating, verb: "are rated {}", adjective: "{}-rated"}
+  - {name: age_rating, type: text, role: category, wording: age rating, verb: "are rated {}", adjective: "{}-rated", asks: ["What's the age rating of {}?"]}
   - {name: only_language, type: text, role: category, wording: language, verb: "are in {}", note: Only a film in a single language has one., adjective: "{}-language", asks: ["What's the language of {}?"]}
   - {name: only_country, type: text, role: category, wording: production country, verb: "were made in {} alone", minor: true, asks: ["Which country was {} made in?"], note: A co-production has none.}
   - {name: runtime, type: real, role: measure, wording: running time, unit: minutes, additive: true, verb: "run {}", most: longest, least: shortest, kept_in: both, asks: ["How long is {}?"],

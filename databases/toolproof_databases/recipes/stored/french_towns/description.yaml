@@ -67,4 +67,4 @@ tables:
      tells: ["Official statistics list {name} under the INSEE code {value}.", "The INSEE code of {name} is {value}."]}
   relations:
   - {column: department_id, table: departments, references: department_id, verb: "are in {}", asks: ["Which department is {} in?"]}
-  - {column: grouping_id, table: groupings, references: grouping_id, verb: "are part of {}", asks: ["Which grouping does {} belong to?"]}
+  - {column: grouping_id, table: groupings, references: grouping_id, verb: "are part of {}", asks: ["Which intercommunal grouping does {} belong to?"], called: "the intercommunal grouping that includes {}"}

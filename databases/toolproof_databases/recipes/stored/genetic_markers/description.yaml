@@ -42,7 +42,7 @@ tables:
      tells: ["{name} spans {value}.", "The length of {name} is {value}."]}
   - {name: start, type: integer, role: detail, wording: start position, kept_in: documents, asks: ["At what position does {} start?"], minor: true,
      tells: ["In the GRCh38 assembly, {name} starts at position {value}.", "The start position of {name} is {value}."]}
-  - {name: first_variant, type: text, role: detail, wording: first dbSNP identifier, kept_in: documents, spoken: first dbSNP ID, minor: true,
+  - {name: first_variant, type: text, role: detail, wording: first dbSNP identifier, kept_in: documents, spoken: first dbSNP ID, minor: true, asks: ["Which dbSNP ID is listed first for {}?"],
      tells: ["The first variant of {name} is known to dbSNP as {value}.", "The first dbSNP identifier of {name} is {value}."]}
   relations:
   - {column: chromosome_id, table: chromosomes, references: chromosome_id, verb: "lie on {}", asks: ["Which chromosome is {} on?"]}

@@ -30,7 +30,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: type, type: text, role: category, wording: lens type, verb: "are {}-scale", kept_in: both, adjective: "{}-scale", asks: ["What type of lens is {}?"],
      tells: ["{name} is a {value}-scale lens.", "The lens type of {name} is {value}."]}
-  - {name: grading, type: text, role: category, wording: grading, verb: "are graded as {}", adjective: "{}", spoken: grade, asks: ["How is {} graded?"]}
+  - {name: grading, type: text, role: category, wording: grading, verb: "are graded as {}", spoken: grade, asks: ["How is {} graded?"]}
   - {name: redshift, type: real, role: measure, wording: redshift, most: most distant, least: nearest}
   - {name: declination, type: real, role: measure, wording: declination, unit: degrees, most: northernmost, least: southernmost}
   - {name: right_ascension, type: real, role: detail, wording: right ascension, unit: degrees, kept_in: documents,

@@ -38,9 +38,9 @@ tables:
   - {name: quality_id, type: integer, role: key}
   - {name: tones, type: integer, role: count, wording: different notes, kept_in: both, spoken: distinct notes,
      tells: ["{name} has {value} different notes.", "{name} sounds {value} different notes in its usual shape.", "{name} is made of {value} different notes."]}
-  - {name: shape, type: text, role: detail, wording: usual fret pattern, kept_in: documents,
+  - {name: shape, type: text, role: detail, wording: usual fret pattern, kept_in: documents, asks: ["Which fret pattern is usually used for {}?"],
      tells: ["From the low string up, {name} is usually fretted as {value}.", "The usual fret pattern of {name} is {value}."]}
-  - {name: fingers, type: text, role: detail, wording: usual finger pattern, kept_in: documents, spoken: usual fingering, minor: true,
+  - {name: fingers, type: text, role: detail, wording: usual finger pattern, kept_in: documents, spoken: usual fingering, minor: true, asks: ["How is {} usually fingered?"],
      tells: ["From the low string up, the fingers for {name} usually go {value}.", "The usual finger pattern of {name} is {value}."]}
   relations:
   - {column: root_id, table: roots, references: root_id, verb: "are built on {}", asks: ["What is the root of {}?"]}

@@ -15,7 +15,7 @@ tables:
   columns:
   - {name: season_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: hurricanes, type: integer, role: count, wording: tracked hurricanes, kept_in: both, spoken: hurricanes, asks: ["How many hurricanes were tracked in {}?"],
+  - {name: hurricanes, type: integer, role: count, wording: tracked hurricanes, kept_in: both, spoken: hurricanes, asks: ["How many hurricanes were tracked in {}?"], verb: "had {} hurricanes",
      tells: ["{name} had {value} tracked hurricanes.", "{name} brought {value} tracked hurricanes.", "In {name}, {value} tracked storms reached hurricane strength."]}
 - name: storms
   noun: storm
@@ -29,12 +29,12 @@ tables:
   - {name: season_id, type: integer, role: key}
   - {name: formed, type: date, role: date, wording: formation date, verb: "formed {}", most: latest, least: earliest, kept_in: both, asks: ["When did {} form?"],
      tells: ["{name} formed on {value}.", "The formation date of {name} is {value}."]}
-  - {name: peak_class, type: text, role: category, wording: peak strength, verb: "peaked as a {}", spoken: peak strength, asks: ["What was the peak strength of {}?"]}
-  - {name: peak_wind, type: integer, role: measure, wording: peak wind speed, unit: knots, most: strongest, least: weakest, asks: ["What was the peak wind speed of {}?"]}
+  - {name: peak_class, type: text, role: category, wording: peak strength, verb: "peaked as a {}", spoken: peak category, asks: ["What strength did {} reach at its peak?"]}
+  - {name: peak_wind, type: integer, role: measure, wording: peak wind speed, unit: knots, most: strongest, least: weakest, asks: ["What was the peak wind speed of {}?"], verb: "had peak winds of {}"}
   - {name: lowest_pressure, type: integer, role: measure, wording: minimum pressure, unit: millibars, kept_in: documents, asks: ["What was the minimum pressure of {}?"],
      tells: ["At its deepest, the pressure in {name} fell to {value}.", "The minimum pressure of {name} is {value}."]}
   - {name: days, type: integer, role: count, wording: days tracked, most: longest-lived, least: shortest-lived, spoken: days tracked, verb: "were tracked for {} days", asks: ["For how many days was {} tracked?"]}
-  - {name: first_longitude, type: real, role: detail, wording: starting longitude, kept_in: documents, minor: true,
+  - {name: first_longitude, type: real, role: detail, wording: starting longitude, kept_in: documents, minor: true, asks: ["At what longitude did {} start?"],
      tells: ["The track of {name} begins at longitude {value}.", "The starting longitude of {name} is {value}."]}
   relations:
   - {column: season_id, table: seasons, references: season_id, verb: "were in {}", asks: ["Which season was {} in?"]}

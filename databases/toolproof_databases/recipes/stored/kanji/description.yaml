@@ -29,8 +29,8 @@ tables:
   - {name: radical_id, type: integer, role: key}
   - {name: strokes, type: integer, role: count, wording: strokes, kept_in: both, verb: "are written with {} strokes", most: most complex, least: simplest,
      tells: ["{name} is written with {value} strokes.", "{name} has {value} strokes.", "{name} takes {value} strokes to write."]}
-  - {name: stage, type: text, role: category, wording: school stage, verb: "are assigned to {}", asks: ["At what stage of school do pupils learn {}?"], adjective: "{}"}
-  - {name: jlpt, type: text, role: category, wording: former JLPT level, verb: "were in the old JLPT {}", spoken: old JLPT level, asks: ["What was the old JLPT level of {}?"], adjective: "old JLPT {}"}
+  - {name: stage, type: text, role: category, wording: school stage, verb: "are assigned to {}", asks: ["At what stage of school do pupils learn {}?"], adjective: "{}", spoken: school level}
+  - {name: jlpt, type: text, role: category, wording: former JLPT level, verb: "were in the old JLPT {}", spoken: old JLPT level, asks: ["Which level of the old JLPT covered {}?"]}
   - {name: meaning, type: text, role: detail, wording: main meaning, asks: ["What does {} mean?"], kept_in: documents, minor: true,
      tells: ["{name} chiefly means {value}.", "The main meaning of {name} is {value}."]}
   - {name: code_point, type: text, role: detail, wording: Unicode code point, kept_in: documents,

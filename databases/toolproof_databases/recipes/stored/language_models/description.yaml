@@ -45,7 +45,7 @@ tables:
      tells: ["{name} has a context window of {value}.", "The context window of {name} is {value}."]}
   - {name: output_limit, type: integer, role: measure, wording: output limit, unit: tokens, kept_in: documents,
      tells: ["One reply from {name} can run to {value}.", "The output limit of {name} is {value}."]}
-  - {name: api_name, type: text, role: detail, wording: API name, kept_in: documents,
+  - {name: api_name, type: text, role: detail, wording: API name, kept_in: documents, asks: ["What is {} called in the API?"],
      tells: ["Requests address {name} by the API name {value}.", "The API name of {name} is {value}."]}
   - {name: knowledge, type: integer, role: year, wording: knowledge cutoff year, verb: "have a knowledge cutoff {}", minor: true}
   - {name: reasoning, type: boolean, role: flag, wording: reasoning ability, verb: are reasoning models, negated: are not reasoning models, adjective: reasoning, opposite: non-reasoning}

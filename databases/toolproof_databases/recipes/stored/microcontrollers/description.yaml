@@ -35,9 +35,9 @@ tables:
   - {name: name, type: text, role: name, wording: part number}
   - {name: family_id, type: integer, role: key}
   - {name: core_id, type: integer, role: key}
-  - {name: flash, type: integer, role: measure, wording: flash size, unit: kilobytes, kept_in: both, verb: "have {} of flash", asks: ["How much flash does {} have?"], spoken: flash size,
+  - {name: flash, type: integer, role: measure, wording: flash size, unit: kilobytes, kept_in: both, verb: "have {} of flash", asks: ["How much flash does {} have?"], spoken: amount of flash,
      tells: ["{name} has {value} of flash.", "The flash size of {name} is {value}."]}
-  - {name: ram, type: integer, role: measure, wording: RAM size, unit: kilobytes, verb: "have {} of RAM", asks: ["How much RAM does {} have?"], spoken: RAM size}
+  - {name: ram, type: integer, role: measure, wording: RAM size, unit: kilobytes, verb: "have {} of RAM", asks: ["How much RAM does {} have?"], spoken: amount of RAM}
   - {name: pins, type: integer, role: count, wording: GPIO pins, kept_in: both,
      tells: ["{name} brings out {value} GPIO pins.", "{name} has {value} GPIO pins.", "{name} offers {value} GPIO pins."]}
   - {name: interrupts, type: integer, role: count, wording: interrupt vectors, kept_in: documents, minor: true,

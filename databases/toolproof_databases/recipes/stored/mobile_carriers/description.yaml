@@ -31,7 +31,7 @@ tables:
      tells: ["{name} runs its network on {value}.", "The network technology of {name} is {value}."]}
   - {name: voicemail, type: text, role: detail, wording: voicemail number, kept_in: documents, minor: true,
      tells: ["Customers of {name} reach their voicemail on {value}.", "The voicemail number of {name} is {value}."]}
-  - {name: main_apn, type: text, role: detail, wording: first listed access point name, kept_in: documents, spoken: first listed APN, minor: true,
+  - {name: main_apn, type: text, role: detail, wording: first listed access point name, kept_in: documents, spoken: first listed APN, minor: true, asks: ["Which APN is listed first for {}?"],
      tells: ["The first access point name listed for {name} is {value}.", "The first listed access point name of {name} is {value}."]}
   relations:
   - {column: country_id, table: countries, references: country_id, verb: "are in {}", asks: ["Which country does {} operate in?"]}

@@ -47,7 +47,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: album_id, type: integer, role: key}
   - {name: genre_id, type: integer, role: key}
-  - {name: format, type: text, role: category, wording: file format, verb: "are sold as {} files", adjective: "{}", spoken: format}
+  - {name: format, type: text, role: category, wording: file format, verb: "are sold as {} files", spoken: format}
   - {name: duration, type: integer, role: measure, wording: duration, unit: seconds, additive: true, verb: "last {}", most: longest, least: shortest, asks: ["How long is {}?"], spoken: length}
   - {name: unit_price, type: real, role: measure, wording: price, unit: US dollars, additive: true, verb: "cost {}", most: most expensive, least: cheapest, asks: ["How much does {} cost?"]}
   - {name: file_size, type: integer, role: measure, wording: file size, unit: bytes, additive: true, kept_in: documents, minor: true,

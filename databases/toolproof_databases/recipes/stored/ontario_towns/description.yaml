@@ -27,7 +27,7 @@ tables:
   - {name: division_id, type: integer, role: key}
   - {name: kind, type: text, role: category, wording: municipal type, verb: "have {} status", kept_in: both, spoken: municipal status, asks: ["What kind of municipality is {}?"],
      tells: ["{name} has the status of a {value}.", "The municipal type of {name} is {value}."]}
-  - {name: tier, type: text, role: category, wording: tier, verb: "are {}", asks: ["Which tier of local government is {}?"]}
+  - {name: tier, type: text, role: category, wording: tier, verb: "are {}", asks: ["Which tier of local government is {}?"], minor: true}
   - {name: area, type: real, role: measure, wording: land area, unit: square kilometres, additive: true, kept_in: both, asks: ["What's the land area of {}?"],
      tells: ["{name} covers {value}.", "The land area of {name} is {value}."]}
   - {name: latitude, type: real, role: measure, wording: latitude, unit: degrees, most: northernmost, least: southernmost}

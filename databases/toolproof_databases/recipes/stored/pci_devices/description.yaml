@@ -31,7 +31,7 @@ tables:
   - {name: vendor_id, type: integer, role: key}
   - {name: code, type: text, role: detail, wording: PCI device code, kept_in: documents, spoken: PCI device ID,
      tells: ["{name} identifies itself with the device code {value}.", "The PCI device code of {name} is {value}."]}
-  - {name: board_count, type: integer, role: count, wording: known boards, kept_in: both,
+  - {name: board_count, type: integer, role: count, wording: known boards, kept_in: both, verb: "are used on {} known boards", asks: ["How many boards are known to use {}?"],
      tells: ["{name} is used on {value} known boards.", "{name} appears on {value} known boards.", "{name} has {value} known boards."]}
   - {name: builders, type: integer, role: count, wording: board vendors, minor: true, asks: ["How many vendors sell boards with {}?"]}
   relations:

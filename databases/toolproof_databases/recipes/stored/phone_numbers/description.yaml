@@ -31,7 +31,7 @@ tables:
      tells: ["Long-distance calls within {name} start with {value}.", "The trunk prefix of {name} is {value}."]}
   - {name: region, type: text, role: detail, wording: two-letter code, kept_in: documents,
      tells: ["Phone software knows {name} by the two-letter code {value}.", "The two-letter code of {name} is {value}."]}
-  - {name: portable, type: boolean, role: flag, wording: number portability, verb: have mobile number portability, negated: are not listed as having mobile number portability}
+  - {name: portable, type: boolean, role: flag, wording: number portability, verb: support mobile number portability, negated: have no known mobile number portability}
   relations:
   - {column: code_id, table: calling_codes, references: code_id, verb: "use {}", asks: ["Which calling code does {} use?"]}
 - name: services

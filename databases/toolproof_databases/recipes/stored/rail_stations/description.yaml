@@ -47,9 +47,9 @@ tables:
   - {name: state_id, type: integer, role: key}
   - {name: authority_id, type: integer, role: key}
   - {name: office_id, type: integer, role: key}
-  - {name: station_class, type: text, role: category, wording: station class, verb: "are in {}", kept_in: both, note: Class 1 holds the largest stations., spoken: class, asks: ["What class of station is {}?"], adjective: "{}",
+  - {name: station_class, type: text, role: category, wording: station class, verb: "are in {}", kept_in: both, note: Class 1 holds the largest stations., spoken: class, asks: ["Which station class is {} in?"], adjective: "{}",
      tells: ["Deutsche Bahn puts {name} in {value}.", "The station class of {name} is {value}."]}
-  - {name: step_free, type: text, role: category, wording: step-free access, verb: "have {} step-free access", asks: ["What kind of step-free access is there at {}?"], spoken: level of step-free access}
+  - {name: step_free, type: text, role: category, wording: step-free access, verb: "have {} step-free access", asks: ["What kind of step-free access is there at {}?"], spoken: kind of step-free access}
   - {name: town, type: text, role: detail, wording: town, asks: ["Which town does {} serve?"]}
   - {name: postcode, type: text, role: detail, wording: postcode, kept_in: documents,
      tells: ["Letters to {name} need the postcode {value}.", "The postcode of {name} is {value}."]}

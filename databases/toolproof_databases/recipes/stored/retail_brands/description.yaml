@@ -29,7 +29,7 @@ tables:
   - {name: trade_id, type: integer, role: key}
   - {name: cuisine, type: text, role: category, wording: cuisine, verb: "are listed under the cuisine \"{}\"", kept_in: both, asks: ["What kind of food does {} serve?"], adjective: "{}",
      tells: ["The cuisine that {name} serves is {value}.", "The cuisine of {name} is {value}."]}
-  - {name: markets, type: integer, role: count, wording: national markets, most: most widespread, least: least widespread, spoken: national markets, verb: "operate in {} national markets", asks: ["How many national markets does {} operate in?"]}
+  - {name: markets, type: integer, role: count, wording: national markets, most: most widespread, least: least widespread, spoken: countries, verb: "operate in {} countries", asks: ["How many countries does {} operate in?"]}
   - {name: wikidata, type: text, role: detail, wording: Wikidata item, kept_in: documents, spoken: Wikidata ID,
      tells: ["Wikidata describes {name} under the item {value}.", "The Wikidata item of {name} is {value}."]}
   - {name: index_id, type: text, role: detail, wording: index identifier, kept_in: documents, spoken: index ID, minor: true,

@@ -55,4 +55,4 @@ tables:
   - {name: capability_id, type: integer, role: key}
   relations:
   - {column: device_id, table: devices, references: device_id, verb: "are supported by {}"}
-  - {column: capability_id, table: capabilities, references: capability_id, verb: "support {}"}
+  - {column: capability_id, table: capabilities, references: capability_id, verb: "have the {} capability"}

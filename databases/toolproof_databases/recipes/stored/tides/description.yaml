@@ -35,7 +35,7 @@ tables:
   - {name: chart_datum, type: text, role: category, wording: chart datum, verb: "use {} as their chart datum", minor: true, asks: ["Which chart datum does {} use?"]}
   - {name: time_zone, type: text, role: detail, wording: time zone, kept_in: documents, asks: ["Which time zone is {} in?"],
      tells: ["Tide tables for {name} use the time zone {value}.", "The time zone of {name} is {value}."]}
-  - {name: since, type: integer, role: year, wording: first year of the datum period, verb: "have a datum period starting {}", spoken: datum start year, minor: true, asks: ["In what year does the datum period of {} start?"]}
+  - {name: since, type: integer, role: year, wording: first year of the datum period, verb: "have a datum period starting {}", spoken: datum start year, minor: true, asks: ["When does the datum period start for {}?"]}
   relations:
   - {column: country_id, table: countries, references: country_id, verb: "are in {}", asks: ["Which country is {} in?"]}
 - name: constituents
@@ -47,7 +47,7 @@ tables:
   columns:
   - {name: constituent_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
-  - {name: rhythm, type: text, role: category, wording: rhythm, verb: "are {}", kept_in: both, spoken: tidal rhythm,
+  - {name: rhythm, type: text, role: category, wording: rhythm, verb: "are {}", kept_in: both, spoken: tidal rhythm, asks: ["What kind of tidal rhythm does {} follow?"],
      tells: ["{name} is a {value} wave.", "The rhythm of {name} is {value}."]}
 - name: harmonics
   noun: harmonic

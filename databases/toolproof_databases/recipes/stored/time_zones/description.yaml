@@ -28,7 +28,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: country_id, type: integer, role: key}
   - {name: area, type: text, role: category, wording: area, verb: 'are in the "{}" area', minor: true}
-  - {name: january_offset, type: real, role: measure, wording: UTC offset in January 2025, unit: hours, kept_in: both, spoken: January 2025 UTC offset, asks: ["What was the UTC offset of {} in January 2025?"], minor: true,
+  - {name: january_offset, type: real, role: measure, wording: UTC offset in January 2025, unit: hours, kept_in: both, spoken: UTC offset in January 2025, asks: ["What was the UTC offset of {} in January 2025?"], minor: true,
      tells: ["In January 2025, the UTC offset of {name} was {value}.", "The UTC offset in January 2025 of {name} is {value}."]}
   - {name: seasonal, type: boolean, role: flag, wording: seasonal clock change, verb: changed their clocks in 2025, negated: did not change their clocks in 2025}
   - {name: abbreviation, type: text, role: detail, wording: abbreviation in January 2025, kept_in: documents, spoken: January 2025 abbreviation, asks: ["How was {} abbreviated in January 2025?"],

@@ -39,7 +39,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: block_id, type: integer, role: key}
   - {name: script_id, type: integer, role: key}
-  - {name: category, type: text, role: category, wording: general category, verb: "are in the \"{}\" category"}
+  - {name: category, type: text, role: category, wording: general category, verb: "are in the \"{}\" category", spoken: category, asks: ["Which general category is {} in?"]}
   - {name: version, type: text, role: category, wording: first Unicode version, verb: "were added in {}", kept_in: both, spoken: Unicode version, asks: ["Which Unicode version added {}?"],
      tells: ["{name} was added in {value}.", "The first Unicode version of {name} is {value}."]}
   - {name: code_point, type: text, role: detail, wording: code point, kept_in: documents,

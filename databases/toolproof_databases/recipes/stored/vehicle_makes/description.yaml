@@ -51,7 +51,7 @@ tables:
   - {name: make_id, type: integer, role: key}
   - {name: first_year, type: integer, role: year, wording: first model year, verb: "were introduced {}", most: newest, least: oldest, kept_in: both, asks: ["What was the first model year of {}?"],
      tells: ["{name} is first on record for the model year {value}.", "The first model year of {name} is {value}."]}
-  - {name: patterns, type: integer, role: count, wording: VIN schemes, minor: true}
+  - {name: patterns, type: integer, role: count, wording: VIN schemes, minor: true, asks: ["How many VIN schemes are there for {}?"]}
   relations:
   - {column: make_id, table: makes, references: make_id, verb: "are sold under {}", asks: ["What make is {}?"], adjective: "{}"}
 - name: prefixes
@@ -70,7 +70,7 @@ tables:
   - {name: first_year, type: integer, role: year, wording: first model year, verb: "came into use {}", most: newest, least: oldest, asks: ["When did {} come into use?"]}
   relations:
   - {column: manufacturer_id, table: manufacturers, references: manufacturer_id, verb: "are held by {}", asks: ["Which manufacturer holds {}?"]}
-  - {column: country_id, table: countries, references: country_id, verb: "are registered in {}", asks: ["In which country is {} registered?"]}
+  - {column: country_id, table: countries, references: country_id, verb: "are registered in {}", asks: ["Which country is {} registered in?"]}
 - name: prefix_makes
   link: true
   key: [prefix_id, make_id]

@@ -42,7 +42,7 @@ tables:
   - {name: year, type: integer, role: year, wording: release year, verb: "came out {}", most: newest, least: oldest, note: In the listed region., kept_in: both, asks: ["When did {} come out?"],
      tells: ["{name} came out in {value}.", "The release year of {name} is {value}."]}
   - {name: region, type: text, role: category, wording: release region, verb: "were released in {}", asks: ["In which region was {} released?"]}
-  - {name: size, type: integer, role: measure, wording: cartridge size, unit: kilobytes, spoken: cartridge size}
+  - {name: size, type: integer, role: measure, wording: cartridge size, unit: kilobytes, spoken: cartridge size, asks: ["How big is the cartridge for {}?"]}
   - {name: variants, type: integer, role: count, wording: other known versions, spoken: alternate versions, minor: true}
   - {name: emulation, type: text, role: category, wording: emulation status, verb: "are {} in MAME", minor: true}
   - {name: serial, type: text, role: detail, wording: serial number, kept_in: documents,

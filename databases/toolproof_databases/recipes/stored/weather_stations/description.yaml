@@ -42,9 +42,9 @@ tables:
   - {name: latitude, type: real, role: measure, wording: latitude, unit: degrees, most: northernmost, least: southernmost}
   - {name: longitude, type: real, role: detail, wording: longitude, kept_in: documents,
      tells: ["{name} lies at longitude {value}.", "The longitude of {name} is {value}."]}
-  - {name: quality, type: text, role: category, wording: data quality, verb: "have {} data quality", kept_in: both, adjective: "{}-quality",
+  - {name: quality, type: text, role: category, wording: data quality, verb: "have {} data quality", kept_in: both, adjective: "{}-quality", spoken: data quality rating, asks: ["How good is the data from {}?"],
      tells: ["The records of {name} are of {value} quality.", "The data quality of {name} is {value}."]}
-  - {name: moisture, type: text, role: category, wording: moisture regime, verb: "have a {} climate"}
+  - {name: moisture, type: text, role: category, wording: moisture regime, verb: "have a {} climate", spoken: moisture regime}
   - {name: years, type: integer, role: count, wording: years of records, spoken: years of data}
   - {name: latest, type: integer, role: year, wording: latest year of records, verb: "last reported {}", spoken: last reporting year, minor: true, asks: ["In what year did {} last report?"]}
   - {name: icao, type: text, role: detail, wording: ICAO code, kept_in: documents,

@@ -29,7 +29,7 @@ tables:
      tells: ["{name} came out on {value}.", "The release date of {name} is {value}."]}
   - {name: engine, type: text, role: category, wording: rendering engine, verb: "are built on {}", kept_in: both, adjective: "{}-based", asks: ["Which rendering engine does {} use?"],
      tells: ["{name} draws pages with {value}.", "The rendering engine of {name} is {value}."]}
-  - {name: engine_version, type: text, role: detail, wording: engine version, kept_in: documents, minor: true,
+  - {name: engine_version, type: text, role: detail, wording: engine version, kept_in: documents, minor: true, asks: ["Which engine version does {} use?"],
      tells: ["{name} carries version {value} of its engine.", "The engine version of {name} is {value}."]}
   relations:
   - {column: browser_id, table: browsers, references: browser_id, verb: "are of {}", asks: ["Which browser is {} a version of?"], adjective: "{}"}

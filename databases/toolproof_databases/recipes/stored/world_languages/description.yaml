@@ -47,7 +47,7 @@ tables:
   - {name: inhabitants, type: integer, role: count, wording: inhabitants, most: most populous, least: least populous, additive: true, asks: ["How many people live in {}?"]}
   - {name: literacy, type: real, role: measure, wording: literacy rate, unit: percent, most: most literate, least: least literate, kept_in: documents,
      tells: ["In {name}, the literacy rate stands at {value}.", "The literacy rate of {name} is {value}."]}
-  - {name: gdp, type: integer, role: measure, wording: GDP, unit: million US dollars, additive: true, note: At purchasing power parity.}
+  - {name: gdp, type: integer, role: measure, wording: GDP, unit: million US dollars, additive: true, note: At purchasing power parity., asks: ["What's the GDP of {}?"]}
 - name: communities
   noun: language community
   plural: language communities

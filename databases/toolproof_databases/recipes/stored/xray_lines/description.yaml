@@ -55,7 +55,7 @@ tables:
   - {name: series, type: text, role: category, wording: series, verb: "belong to the {} series", adjective: "{}-series"}
   - {name: energy, type: real, role: measure, wording: photon energy, unit: electronvolts, most: highest-energy, least: lowest-energy, spoken: energy}
   - {name: intensity, type: real, role: measure, wording: relative intensity, most: most intense, least: least intense}
-  - {name: transition, type: text, role: detail, wording: IUPAC notation, kept_in: documents,
+  - {name: transition, type: text, role: detail, wording: IUPAC notation, kept_in: documents, asks: ["How is {} written in IUPAC notation?"],
      tells: ["In IUPAC notation, {name} is written {value}.", "The IUPAC notation of {name} is {value}."]}
   relations:
   - {column: element_id, table: elements, references: element_id, verb: "are emitted by {}", asks: ["Which element emits {}?"], adjective: "{}"}
