@@ -118,14 +118,23 @@ def fact(trait, source=None):
     return Ask(RIDERS, "lookup", (Clause(NAME, "equal_to", "Alba", source),), (trait,))
 
 
-def test_a_route_is_one_short_sentence_or_is_not_asked():
+def test_a_route_that_is_long_asks_what_comes_first_and_then_for_its_fact():
     peers = (Clause(COACH, "equal_to", "Ode", fact(COACH)),)
     tallest = Ask(RIDERS, "top", peers, (NAME,), HEIGHT)
     assert route_question([fact(COACH), tallest], Random(1)) == (
-        'What is the tallest rider that trained with the same coach as the rider "Alba"?'
+        'What is the tallest rider that trained with the same coach as "Alba"?'
     )
+    asked = {route_question([fact(COACH), tallest, fact(FANS, tallest)], Random(seed)) for seed in range(20)}
+    assert {text.partition(' the same coach as "Alba", ')[2] for text in asked} == {
+        "and what is its following?",
+        "and what's its following?",
+    }
+
+
+def test_conditions_that_only_and_can_join_are_not_asked():
+    clauses = (Clause(COACH, "equal_to", "Ode"), Clause(FANS, "less_than", 500))
     with pytest.raises(Drop):
-        route_question([fact(COACH), tallest, fact(FANS, tallest)], Random(1))
+        question(Ask(RIDERS, "count", clauses), Random(0))
 
 
 def test_peers_are_not_counted_where_the_named_row_may_or_may_not_be_among_them():
@@ -133,7 +142,7 @@ def test_peers_are_not_counted_where_the_named_row_may_or_may_not_be_among_them(
     taller = Ask(RIDERS, "count", (Clause(HEIGHT, "greater_than", 170, fact(HEIGHT)),))
     with pytest.raises(Drop):
         route_question([fact(COACH), peers], Random(0))
-    assert route_question([fact(HEIGHT), taller], Random(0)) == 'How many riders are taller than the rider "Alba"?'
+    assert route_question([fact(HEIGHT), taller], Random(0)) == 'How many riders are taller than "Alba"?'
 
 
 def test_a_query_is_drawn_less_the_more_it_asks_of_its_reader():
@@ -236,14 +245,13 @@ def test_peers_are_counted_in_the_named_rows_own_group():
     assert route_question([found, count], Random(0)) == "How many towns does Ayr's county have?"
 
 
-def test_the_parent_of_a_row_that_takes_a_phrase_to_describe_is_not_asked_about():
+def test_the_parent_of_a_row_that_takes_a_phrase_to_describe_is_asked_for_first():
     size = Column(name="size", type="integer", role="measure", wording="size", most="largest")
     counties, subject = towns(size, category("river", verb="lie on the {}"))
     size, river, county = subject.own
     largest = Ask(subject.table, "top", (Clause(river, "equal_to", "Tay"),), (county,), size)
     area = Ask(counties.table, "lookup", (Clause(counties.name, "equal_to", "x", largest),), (counties.own[0],))
-    with pytest.raises(Drop):
-        route_question([largest, area], Random(0))
+    assert route_question([largest, area], Random(0)).startswith("Which county has the largest town on the Tay, and ")
 
 
 def test_a_mean_count_does_not_run_its_condition_into_per():
@@ -257,12 +265,15 @@ def test_a_mean_count_does_not_run_its_condition_into_per():
 def test_a_comparison_leaves_out_no_part_of_a_value():
     _, subject = towns(category("signs", verb="are signed {}"))
 
-    def compared(*values):
+    def compared(*values, is_ratio=False):
         asks = (Ask(subject.table, "count", (Clause(subject.own[0], "equal_to", value),)) for value in values)
-        return _compared(*asks, is_ratio=False)
+        return _compared(*asks, is_ratio=is_ratio)
 
     assert compared("left to right", "right to left").endswith(" left to right than are signed right to left?")
     assert compared("in Welsh", "in Manx").endswith(" in Welsh than in Manx?")
+    assert (
+        compared("in Welsh", "in Manx", is_ratio=True) == "how many times as many towns are signed in Welsh as in Manx?"
+    )
 
 
 def test_a_type_stands_next_to_the_noun_and_most_makes_no_superlative():

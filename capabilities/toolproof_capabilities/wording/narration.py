@@ -17,11 +17,12 @@ from toolproof_capabilities.task import Fact, Meta
 from toolproof_capabilities.wording import phrases
 from toolproof_capabilities.wording.english import head, length, links
 from toolproof_capabilities.wording.predicates import adjective, is_person, is_within
-from toolproof_capabilities.wording.questions import about_first, in_unit, question
+from toolproof_capabilities.wording.questions import question
 
 _LONGEST = 17
 """The words of a sentence that is read at once."""
-_MOST_NESTED = 2
+_MOST_DESCRIBED = 6
+"""The words of a ranking that a question can hold inside it."""
 _MOST_LINKS = 4
 _STACKED = re.compile(
     r'the [\w -]+ of the [a-z -]+ of the [a-z"]'
@@ -45,15 +46,18 @@ def that(trait: Trait) -> str:
 
 def follow_up(said: Sequence[Hop], hops: Sequence[Hop]) -> str:
     """How a question refers to the first turn's result: as "it" only right after, and for a fact that fits it alone."""
-    if not said:
-        return ""
-    found, (ask, *further) = said[0].trait, (hop.ask for hop in hops)
+    return _pronoun([hop.ask for hop in said], [hop.ask for hop in hops]) if said else ""
+
+
+def _pronoun(said: Sequence[Ask], asks: Sequence[Ask]) -> str:
+    found, (ask, *further) = said[0].targets[0], asks
     frames = [frame for t in ask.targets for frame in (t.edges[0].relation if t.edges else t.column).asks]
     # Not "the wins in it".
     is_awkward = is_person(found.table) or any(re.search(r" (in|at|on|up|given) \{\}", each) for each in frames)
-    if len(said) > 1 or found.kind != "name" or further or ask.shape != "lookup" or is_awkward:
+    is_subject = found.kind == "name" or (said[0].shape == "top_group" and phrases.is_owner(found))
+    if len(said) > 1 or not is_subject or further or ask.shape != "lookup" or is_awkward:
         return that(found)
-    others = [trait.table for trait in said[0].ask.traits if trait.kind == "parent"]
+    others = [trait.table for trait in said[0].traits if trait.kind == "parent" and trait is not found]
     theirs = {c.wording for table in others for c in table.columns} | {r.table for t in others for r in t.relations}
     return that(found) if {ask.targets[0].wording, ask.targets[0].table.name} & theirs else "it"
 
@@ -77,14 +81,16 @@ def _described(asks: Sequence[Ask], reference: str) -> tuple[str, int]:
         found = ask.targets[0]
         is_lookup = ask.shape == "lookup"
         if found.kind in AMOUNTS or (is_lookup and _passes_through(found, following)):
-            reference = phrases.one_row(ask, reference)
+            is_alike = found.kind in AMOUNTS and following.subject is ask.subject
+            reference = (phrases.peer if is_alike else phrases.one_row)(ask, reference)
             depth += not is_lookup
             continue
         is_peer = is_lookup and any(clause.source and clause.trait is found for clause in following.clauses)
         # A total or a list of "the same ... as" would leave open whether that row is among them.
         is_plain = following.ranks or following.operation in ("min", "max", "mean")
-        if is_peer and is_plain and not _is_doer(found):
-            reference = f"the same {_shared(found)} as {phrases.one_row(ask, reference)}"
+        is_single = following.shape != "top_group" and sum(not adjective(clause) for clause in following.clauses) == 1
+        if is_peer and is_plain and is_single and not _is_doer(found):
+            reference = f"the same {_shared(found)} as {phrases.peer(ask, reference)}"
         elif is_peer and (is_plain or reference or phrases.value(ask).startswith(f"the {_shared(found)} of ")):
             raise Drop("too involved to ask")
         elif is_lookup and previous and previous.shape == "top" and _has_the_best(previous, found):
@@ -107,15 +113,6 @@ def _is_doer(group: Trait) -> bool:
     return bool(phrases.DONE_BY.fullmatch(relation.verb)) and " that " in relation.called
 
 
-def _hides_a_row(asks: Sequence[Ask]) -> bool:
-    """Whether the queries end at the parent of a row that takes a phrase to describe: "the largest town in X"."""
-    *earlier, last = asks
-    ranking = earlier[-1] if earlier and last.shape == "lookup" and earlier[-1].targets[0].kind == "name" else last
-    if ranking.shape != "top" or last.targets[0].kind != "parent" or last.targets[0].inner:
-        return False
-    return bool(phrases.superlative(ranking)) and not all(map(adjective, ranking.clauses))
-
-
 def _has_the_best(ranking: Ask, parent: Trait) -> bool:
     """Whether a first row's parent reads as its owner: "the album with the shortest track"."""
     is_plain = phrases.is_owner(parent) and parent.wording == parent.table.noun
@@ -134,20 +131,23 @@ def _passes_through(found: Trait, following: Ask) -> bool:
 def route_question(asks: Sequence[Ask], rng: Random, reference: str = "") -> str:
     """One sentence for the last query's result, which describes what the others find and never says to find it."""
     phrase, depth = _described(asks, reference)
-    if len(asks) > 1 and asks[-1].shape == "lookup" and phrase.count(" among those ") == 1 == depth - (len(asks) > 2):
-        ranking, wanted = asks[-2], asks[-1].targets
-        if ranking.shape == "top" and ranking.targets[0].kind == "name":
-            fronted = in_unit(about_first(ranking, wanted, rng, _described(asks[:-1], reference)[0]), wanted[0])
-            if length(fronted) <= _LONGEST + 3:
-                return fronted
-    whole = question(asks[-1], rng, phrase)
+    *earlier, last = asks
+    is_long = depth > 1 or length(phrase) > _MOST_DESCRIBED or phrase.count(" with ") > 1
+    if earlier and earlier[-1].ranks and last.shape == "lookup" and is_long and not phrases.is_peak(earlier[-1]):
+        # People ask what comes first, and then for its fact.
+        # A reply such as "348 - 10.91" would read as a range.
+        is_range = last.targets[0].column.type != "text" and re.search(r"(?<!\S)[\d/.,-]+$", str(last.clauses[0].value))
+        if is_range or (depth > 1 and earlier[-1].targets[0].kind != "name"):
+            raise Drop("too involved to ask")
+        rest = question(last, rng, _pronoun(earlier[-1:], [last])).replace("Can you tell me", "What's", 1)
+        return f"{route_question(earlier, rng, reference)[:-1]}, and {rest[0].lower()}{rest[1:]}"
+    whole = question(last, rng, phrase)
     # One "with" inside another leaves the reader to work out what has what.
     is_unclear = len(re.findall(r" (?:with|that|among|where) ", re.sub('"[^"]*"', "", whole))) > 1 + (depth < 2)
-    is_unclear |= any(_hides_a_row(asks[:cut]) for cut in range(1, len(asks))) and " with the " in phrase
     # Nor "operated by the airline that operated".
-    is_unclear |= bool(re.search(r" ([a-z]{4,}ed) .* that \1 ", whole))
-    is_unclear |= depth > _MOST_NESTED or links(whole) >= _MOST_LINKS
-    if len(asks) > 1 and (length(whole) > _LONGEST or (depth and is_unclear)):
+    is_unclear |= bool(re.search(r" ([a-z]{3,}e)[ds] .* that \1[ds] ", whole))
+    is_unclear |= depth > 1 + any(map(phrases.is_peak, asks)) or links(whole) >= _MOST_LINKS
+    if earlier and (length(whole) > _LONGEST or (depth and is_unclear)):
         raise Drop("too involved to ask")
     return whole
 

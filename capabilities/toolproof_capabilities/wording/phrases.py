@@ -163,6 +163,12 @@ def one_row(ask: Ask, reference: str = "") -> str:
     return f"the {ask.subject.noun} with the {trait.spoken} {quoted(trait, value)}"
 
 
+def peer(ask: Ask, reference: str = "") -> str:
+    """A row after others of its sort, whose noun is not said again: 'words longer than "map"'."""
+    row, noun = one_row(ask, reference), head(ask.subject.noun)
+    return "that one" if row == f"that {noun}" else re.sub(rf'^the {noun} (?=")', "", row)
+
+
 def owned(ask: Ask, reference: str) -> str:
     """What the parent that a `top` asks for has: "the longest runway in Peru". Empty if it does not just have it."""
     target = ask.targets[0]

@@ -125,7 +125,7 @@ def _related(edge: Edge, other: str) -> Said:
             rf"\w+ {noun[:2]}\w+ by \{{\}}", verb
         ):
             return Said(f"{verb.split()[0]} {'by' if is_person(edge.target) else 'from'} {{}}", other)
-        return Said(verb, bare if noun[:5] in verb else other)
+        return Said(verb, bare if noun[:5] in verb and "the same " not in other else other)
     if edge.through:
         return Said("are linked to {}", other)
     if other.startswith("the same "):

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from toolproof_capabilities.generate.ask import Ask
+from toolproof_capabilities.families.questions.draft import Drop
+from toolproof_capabilities.generate.ask import Ask, Clause
 from toolproof_capabilities.generate.vocabulary import AMOUNTS, TIMES, Trait
 from toolproof_capabilities.wording import english, phrases
 from toolproof_capabilities.wording.english import length, plural, sentence, series, small
@@ -33,6 +34,9 @@ _EVIDENT_UNIT = re.compile(r"|percent|degrees|years|US dollars|goals|digits|fret
 def question(ask: Ask, rng: Random, reference: str = "") -> str:
     """The question. `reference` stands for a value that an earlier query gives."""
     ask = phrases.tallied(ask) or ask
+    if len(parts(ask.clauses, reference, stating=True).predicates) > 1:
+        # Conditions that only "and" can join have nothing to do with each other.
+        raise Drop("too involved to ask")
     text = rng.choice(_WORDINGS[ask.shape](ask, rng, reference))
     for echo, once in _ECHOES:
         text = echo.sub(once, text)
@@ -84,7 +88,7 @@ def _about(targets: tuple[Trait, ...], owner: str, rng: Random) -> str:
     return request(phrases.of(target, owner), rng, several=target.kind != "count" and english.is_plural(target.spoken))
 
 
-def about_first(ranking: Ask, targets: tuple[Trait, ...], rng: Random, reference: str) -> str:
+def _about_first(ranking: Ask, targets: tuple[Trait, ...], rng: Random, reference: str) -> str:
     """A question for traits of the row that a ranking puts first. Rows that take long to describe come before it."""
     if phrases.superlative(ranking) or phrases.is_placed(ranking):
         return _about(targets, phrases.one_row(ranking, reference), rng)
@@ -147,9 +151,11 @@ def _aggregate(ask: Ask, rng: Random, reference: str) -> list[str]:
             return [_about((ask.by,), phrases.one_row(first, reference), rng)]
         if phrases.superlative(first) and what in ("date", "year"):
             return [f"{'In what year' if what == 'year' else 'On what date'} was {phrases.one_row(first, reference)}?"]
-        if is_counted and not ask.by.column.verb:
-            return [f"What's {phrases.best(first)} that any {row} has?"]
         return [request(f"the {phrases.measured(ask)} {'for' if ask.by.kind == 'count' else 'of'} any {row}", rng)]
+    (trait, test, name, source), *others = ask.clauses or [Clause(ask.by, "")]
+    if english.head(ask.subject.noun) == "season" and is_owner(trait) and test == "equal_to" and not others:
+        owner = reference if source else english.mention(trait.table, name)
+        return [request(f"the {phrases.measured(ask)} for {owner} across all seasons", rng)]
     if is_counted and ask.operation == "sum":
         return [f"How many {what} do {things if things.startswith('all ') else f'the {things}'} have in total?"]
     if ask.operation == "sum" and what in ("amount", "total"):
@@ -186,7 +192,7 @@ def _top(ask: Ask, rng: Random, reference: str) -> list[str]:
         has, asks = phrases.owned(ask, reference), target.edges[0].relation.asks if target.edges else []
         if has and " among those " not in has and not (asks and asks[0].endswith("{}?") and " in a single " not in has):
             return [f"Which {target.spoken} {_has(target)} {has}?"]
-        return [about_first(ask, ask.targets, rng, reference)]
+        return [_about_first(ask, ask.targets, rng, reference)]
     if word:
         return [f"{start} {phrases.one_row(ask, reference)}?" for start in (f"{what} is", f"{what}'s")]
     if is_long:

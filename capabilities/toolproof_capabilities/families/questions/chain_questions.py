@@ -46,7 +46,7 @@ _SORTS: dict[Callable[[Picker], PosedQuestion], int] = {
     problems.spread: 2,
     problems.either: 2,
     problems.per_group: 1,
-    problems.relative: 8,
+    problems.relative: 6,
     problems.staged: 2,
     **{partial(problems.plain, shape=shape): share for shape, share in _PLAIN.items()},
 }

@@ -23,6 +23,7 @@ _FALL = 0.12
 """What is left of a query's appeal with each further unit of effort."""
 _SHAPE_EFFORT = {"aggregate": 0.5, "distinct": 1, "count_distinct": 1, "top_group": 0.5, "per_group": 1, "having": 1}
 _MINOR = 3
+_LOOSE = ("in", "not_equal_to", "contains", "starts_with")
 _SCALES = re.compile(r"\b(latitude|longitude|declination|magnitude|rank|position|offset|number)$")
 
 
@@ -32,7 +33,7 @@ class Trail(NamedTuple):
     passed: frozenset[tuple[str, str]] = frozenset()
     """The sorts of value that its hops gave."""
     searches: int = 0
-    """Its hops that rank or count rows. The others only follow a relation or read a fact."""
+    """Its hops that rank or count rows, or find one by its code. The others follow a relation or read a fact."""
     told: bool = False
     """Whether the next hop will be an earlier turn. That is a question of its own, and uses up no search."""
     hops: int = 0
@@ -40,7 +41,7 @@ class Trail(NamedTuple):
 
     def after(self, ask: Ask) -> Trail:
         """The trail with one more hop, which has one value."""
-        searches = self.searches + (ask.shape != "lookup" and not self.told)
+        searches = self.searches + ((ask.shape != "lookup" or ask.targets[0].kind == "name") and not self.told)
         return Trail(self.passed | {ask.targets[0].yields}, searches, hops=self.hops + (not self.told))
 
     def has_room(self, ask: Ask, left: int) -> bool:
@@ -59,17 +60,22 @@ def _effort(ask: Ask) -> float:
     if ask.shape == "lookup":
         is_reverse = ask.targets[0].kind == "name"
         fact = ask.clauses[0].trait if is_reverse else ask.targets[0]
-        return 2 * (fact.is_minor or fact.wording in ("latitude", "longitude")) + is_reverse
+        return 2.5 * (fact.is_minor or fact.wording in ("latitude", "longitude")) + is_reverse
     ask = tallied(ask) or ask
     effort = _SHAPE_EFFORT.get(ask.shape, 0) + sum(map(_clause_effort, ask.clauses))
+    is_selection = ask.shape in ("count", "list")
     # "The average price of those that weigh over 3 kilograms" is an exercise.
-    effort += (ask.shape not in ("count", "list") and _bounds_amount(ask)) / 2
+    effort += (not is_selection and _bounds_amount(ask)) / 2
     # A second phrase after the noun can be read as part of the first.
-    effort += (ask.shape not in ("count", "list") and sum(not adjective(clause) for clause in ask.clauses) > 1) / 2
+    effort += 1.5 * (not is_selection and sum(not adjective(clause) for clause in ask.clauses) > 1)
+    # "A or B", "not A" and a part of a name are asked about by themselves.
+    effort += 2 * ((not is_selection or len(ask.clauses) > 1) and any(c.test in _LOOSE for c in ask.clauses))
     effort += _MINOR * sum(trait.is_minor for trait in ask.traits if trait.kind != "name")
     effort += _MINOR * (ask.subject.minor and not is_peak(ask)) + 3 * ask.subject.tallies
     if ask.shape == "top" and not superlative(ask):
         effort += 0.5 + ask.ascending + (not is_placed(ask)) / 2
+        # A fact of "the one with the most ..." leaves its verb far from its start.
+        effort += 1.5 * (ask.targets[0].kind not in ("name", "parent") and not all(map(adjective, ask.clauses)))
     if ask.shape == "top":
         return effort + (ask.targets[0].kind != "name") / 2 + (ask.ascending and not ask.subject.named_by) / 2
     if ask.targets and ask.targets[0].kind in GROUPS and not is_owner(ask.targets[0]):
@@ -92,18 +98,12 @@ def _clause_effort(clause: Clause) -> float:
     if adjective(clause):
         return 0.5
     if clause.trait.kind in AMOUNTS:
-        return (
-            1.5
-            + (clause.test in ("between", "less_than_equal_to")) / 2
-            + 2 * bool(_SCALES.search(clause.trait.wording))
+        is_unspoken = _SCALES.search(clause.trait.wording) or clause.trait.column.unit.startswith(
+            ("thousand", "million")
         )
+        return 1.5 + (clause.test in ("between", "less_than_equal_to")) / 2 + 2 * bool(is_unspoken)
     is_unworded = clause.trait.kind == "category" and not clause.trait.column.verb
-    return (
-        1
-        + bool(clause.trait.inner)
-        + (clause.test in ("in", "between", "not_equal_to", "contains")) / 2
-        + is_unworded / 2
-    )
+    return 1 + bool(clause.trait.inner) + (clause.test in (*_LOOSE, "between")) / 2 + is_unworded / 2
 
 
 def appeal_after(trail: Trail, ask: Ask, left: int) -> float:
@@ -114,10 +114,12 @@ def appeal_after(trail: Trail, ask: Ask, left: int) -> float:
     if ask.shape == "lookup" and ask.subject.minor and not trail.passed:
         # Nobody knows such a row by its stored name, such as "Chad in 1980".
         return 0.0
+    # Few ask on about all that merely share a type or a grade.
+    effort: float = bool(left) and ask.targets[0].kind == "category"
     if trail.told:
-        return 1.0
+        return math.pow(_FALL, effort)
     is_search = ask.shape != "lookup"
-    effort = 1.5 * (is_search and bool(trail.searches)) + (is_search and trail.hops > 1) + (trail.hops > 2) / 2
+    effort += 1.5 * (is_search and bool(trail.searches)) + (is_search and trail.hops > 1) + (trail.hops > 2) / 2
     if is_search and left:
         # What it finds has to be described inside the question, which is easy only for "the tallest player in Cuba".
         is_plain = ask.shape == "top" and bool(superlative(ask) or is_peak(ask))
@@ -136,7 +138,8 @@ def can_end(trail: Trail, ask: Ask) -> bool:
     if not trail.has_room(ask, 0) or len(ask.clauses) > 2 or _matches_text(ask):
         return False
     # "How many are higher than that?" is a question. The latest year of the lower-rated is not.
-    return ask.shape in ("count", "list") or not _bounds_amount(ask)
+    others = ask.where(*(clause for clause in ask.clauses if clause.trait.kind not in AMOUNTS))
+    return not _bounds_amount(ask) or (ask.shape in ("count", "list") and is_placed(others))
 
 
 def can_lead(data: Data, trail: Trail, ask: Ask, left: int) -> bool:
@@ -152,7 +155,7 @@ def can_lead(data: Data, trail: Trail, ask: Ask, left: int) -> bool:
             return target.kind == "parent" and ask.operation == "sum" and len(ask.clauses) < 2
         return target.kind == "parent" and ask.operation == "count"
     if target.kind == "category":
-        return not trail.passed and left <= 2 and stands_for_things(data, target)
+        return not trail.passed and left == 1 and stands_for_things(data, target)
     if target.kind in AMOUNTS:
         # It is the last hop's bound. A later turn's "that" cannot point to it.
         return left == 1 and not trail.searches and not trail.told

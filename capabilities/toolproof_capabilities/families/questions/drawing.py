@@ -17,7 +17,7 @@ OVER_LIMITS = "over a query's limits"
 _ATTEMPTS = 12
 """Tries at one sort of task. Without them, the sorts that are often dropped would be rare."""
 _PATIENCE = 12
-"""Sorts that may fail in a row before a domain counts as used up."""
+"""Sorts that may fail in a row before a domain counts as used up. One that has given many tasks gets more."""
 
 
 class Generator(Protocol):
@@ -52,8 +52,8 @@ class Drawing:
         """Add up to this many tasks. A small domain gives fewer, and is never padded."""
         kept: list[Draft] = []
         failures = 0
-        for _ in range(3 * wanted + _PATIENCE):
-            if len(kept) >= wanted or failures == _PATIENCE:
+        for _ in range(4 * wanted + _PATIENCE):
+            if len(kept) >= wanted or failures >= _PATIENCE + len(kept) // 8:
                 return
             make = generator.design(kept)
             drafts = next(filter(None, (self.attempt(make, split) for _ in range(_ATTEMPTS))), [])

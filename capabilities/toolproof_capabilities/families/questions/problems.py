@@ -17,10 +17,10 @@ from toolproof_capabilities.families.questions.verify import mentions
 from toolproof_capabilities.generate.ask import Ask, Clause, Shape
 from toolproof_capabilities.generate.clauses import fill, other_value
 from toolproof_capabilities.generate.dashboard import operations_for
-from toolproof_capabilities.generate.vocabulary import AMOUNTS, GROUPS, TIMES
+from toolproof_capabilities.generate.vocabulary import AMOUNTS, TIMES
 from toolproof_capabilities.task import AnswerColumn
 from toolproof_capabilities.wording import phrases
-from toolproof_capabilities.wording.english import head, mention, plural
+from toolproof_capabilities.wording.english import head, plural
 from toolproof_capabilities.wording.narration import route_question
 from toolproof_capabilities.wording.predicates import adjective, predicate, rows, statement
 from toolproof_capabilities.wording.questions import in_unit, question, request
@@ -75,7 +75,7 @@ def comparison(picker: Picker) -> PosedQuestion:
     """The difference or ratio of one count or aggregate, for two values of a trait."""
     rng = picker.rng
     *shared, own = picker.clauses(rng.randint(0, 1), last=Clause(picker.pick(picker.groups()), "equal_to"))
-    shared = [clause for clause in shared if clause.trait.kind not in (*AMOUNTS, "name") and not clause.trait.inner]
+    shared = [clause for clause in shared if adjective(clause)]
     ask = Ask(picker.subject.table, "count", (*shared, own))
     if rng.random() < 0.55:
         by = picker.pick(picker.amounts(ask.clauses))
@@ -91,7 +91,7 @@ def comparison(picker: Picker) -> PosedQuestion:
     high, low = _apart(*_values(picker, *asks))
     if not ask.by and high < _FEWEST_TO_COMPARE:
         raise Drop("too few rows")
-    is_ratio = low > 0 and not shared and rng.random() < (0.05 if ask.by else 0.2)
+    is_ratio = low > 0 and not shared and not ask.by and rng.random() < 0.15
     text = _compared(*asks, is_ratio=is_ratio)
     if is_ratio:
         return PosedQuestion(
@@ -101,30 +101,25 @@ def comparison(picker: Picker) -> PosedQuestion:
 
 
 def _compared(first: Ask, second: Ask, *, is_ratio: bool) -> str:
-    """The question for two queries that differ in their last clause. What they share is said once, at the start."""
+    """The question for two queries that differ in their last clause. Any other clause is an adjective."""
     first, second = phrases.tallied(first) or first, phrases.tallied(second) or second
-    *shared, own = first.clauses
-    table, is_light = first.subject, all(map(adjective, shared))
-    one, other = (rows(table, ask.clauses if is_light else ask.clauses[-1:]) for ask in (first, second))
+    table, own = first.subject, first.clauses[-1]
+    one, other = (rows(table, ask.clauses) for ask in (first, second))
     start, _, rest = other.partition(f"{table.plural} ")
     those = f"those {rest}" if rest and one.startswith(f"{start}{table.plural} ") else other
-    if is_ratio and first.by:
-        text = f"what is the ratio of the {phrases.measured(first)} of {one} to that of {other}, as a decimal?"
-    elif is_ratio:
-        text = f"what is the ratio of {one} to {those}, as a decimal?"
-    elif first.by:
-        text = in_unit(f"how much higher is the {phrases.measured(first)} for {one} than for {those}?", first.by)
-    elif not adjective(own):
-        said = predicate(second.clauses[-1])
-        # Only words that both share are left out, and so no part of a value such as "right to left".
-        match = _AFTER_VERB.match(said)
-        ending = match[1] if match and predicate(own).startswith(said[: match.start(1)]) else said
-        text = f"how many more {statement(table, first.clauses if is_light else [own])} than {ending}?"
-    else:
-        text = f"how many more {one} are there than {those}?"
-    if is_light:
-        return text
-    return f"Among {rows(table, shared)}, " + re.sub(rf"more {re.escape(table.plural)} (?=are |were )", "more ", text)
+    if first.by and first.by.kind == "count":
+        how = "in total" if first.operation == "sum" else "on average"
+        return f"{how}, how many more {first.by.spoken} do {one} have than {those}?"
+    if first.by:
+        return in_unit(f"how much higher is the {phrases.measured(first)} for {one} than for {those}?", first.by)
+    more, than = ("times as many", "as") if is_ratio else ("more", "than")
+    if adjective(own):
+        return f"how many {more} {one} are there {than} {those}?"
+    said = predicate(second.clauses[-1])
+    # Only words that both share are left out, and so no part of a value such as "right to left".
+    match = _AFTER_VERB.match(said)
+    ending = match[1] if match and predicate(own).startswith(said[: match.start(1)]) else said
+    return f"how many {more} {statement(table, first.clauses)} {than} {ending}?"
 
 
 def spread(picker: Picker) -> PosedQuestion:
@@ -182,25 +177,19 @@ def relative(picker: Picker) -> PosedQuestion:
     """A bound that must be looked up first: an average, or another row's value."""
     data, rng, subject = picker.data, picker.rng, picker.subject
     ask = picker.ask(rng.choice(("count", "count", "count", "list", "list")), most=1)
-    if ask.clauses[0].trait.kind in (*AMOUNTS, "name") or ask.clauses[0].trait.inner or len(ask.targets) > 1:
+    own = ask.clauses[0]
+    if own.test != "equal_to" or own.trait.inner or not phrases.is_placed(ask) or len(ask.targets) > 1:
         raise Drop("nothing to ask")
     _keep_if_appealing(picker, ask, "hop")
     trait = picker.pick([t for t in picker.amounts(ask.clauses) if t is not ask.by and t not in ask.targets])
     _keep_if_appealing(picker, Ask(subject.table, "top", ask.clauses, (trait,), trait))
-    source, choice = Ask(subject.table, "aggregate", by=trait, operation="mean"), rng.random()
-    if subject.name and choice < 0.7:
+    source = Ask(subject.table, "aggregate", by=trait, operation="mean")
+    if subject.name and rng.random() < 0.8:
         peer = fill(data, [Clause(subject.name, "equal_to")], rng, ask.clauses)
         source = Ask(subject.table, "lookup", peer, (trait,))
-        reference = mention(subject.table, source.clauses[0].value)
+        reference = phrases.peer(source)
     elif appeal(source, "hop") < 1:
         raise Drop("too involved to ask")
-    elif choice < 0.9:
-        # One group is held against the average of another group of its sort.
-        own = ask.clauses[0]
-        if own.test != "equal_to" or own.trait.kind not in GROUPS or own.trait.inner:
-            raise Drop("nothing to ask")
-        source = source.where(own._replace(value=other_value(data, own.trait, own.value, rng)))
-        reference = f"the average {rows(subject.table, source.clauses, one=True)}"
     else:
         reference = f"the average across all {subject.table.plural}"
     (value,) = _values(picker, source)
