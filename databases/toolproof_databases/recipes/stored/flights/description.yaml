@@ -97,11 +97,11 @@ tables:
   - {name: date, type: date, role: date, wording: date, verb: "were made {}", asks: ["What's the date of {}?"]}
   - {name: part_of_day, type: text, role: category, wording: part of the day, verb: "were made in the {}", note: "Morning is from midnight to noon, and evening is from 18:00.", adjective: "{}", spoken: time of day, minor: true}
   - {name: wind_direction, type: text, role: category, wording: wind direction, verb: "have wind from the {}"}
-  - {name: temperature, type: real, role: measure, wording: temperature, unit: degrees Fahrenheit, most: warmest, least: coldest}
+  - {name: temperature, type: real, role: measure, wording: temperature, unit: degrees Fahrenheit, most: warmest}
   - {name: dew_point, type: real, role: measure, wording: dew point, unit: degrees Fahrenheit, minor: true}
-  - {name: humidity, type: real, role: measure, wording: relative humidity, unit: percent, spoken: humidity, most: most humid, least: least humid}
-  - {name: wind_speed, type: real, role: measure, wording: wind speed, unit: miles per hour, most: windiest, least: calmest}
-  - {name: precipitation, type: real, role: measure, wording: precipitation, unit: inches, additive: true, most: wettest, least: driest}
+  - {name: humidity, type: real, role: measure, wording: relative humidity, unit: percent, spoken: humidity, most: most humid}
+  - {name: wind_speed, type: real, role: measure, wording: wind speed, unit: miles per hour, most: windiest}
+  - {name: precipitation, type: real, role: measure, wording: precipitation, unit: inches, additive: true, most: wettest}
   - {name: pressure, type: real, role: measure, wording: sea-level pressure, unit: millibars, minor: true}
   - {name: visibility, type: real, role: measure, wording: visibility, unit: miles}
   relations:
