@@ -49,7 +49,7 @@ def test_the_leader_is_tested_against_every_entry_overall_and_by_capability(host
     assert "first leads." in text_of(board.client.get("/").text)
 
     # It scores less than the second, but on other tasks, so its difference from the first is less certain.
-    third = board.submit(passing(range(10), range(13, 19), range(13, 19), range(13, 19)), "third")["id"]
+    third = board.submit(passing(range(10), range(13, 18), range(13, 18), range(10)), "third")["id"]
     tied = {each["id"]: each["tied_with"] for each in board.ranking()["entries"]}
     assert list(tied) == [first, second, third]
     assert (tied[first], tied[third]) == ([third], [first, second])

@@ -28,6 +28,7 @@ _ECHOES = (
     (re.compile(r" (\w+ed)( the most [\w -]+?) \1 "), r" \1\2 "),
 )
 """What would be said twice: "which director directed", "recorded the most hits recorded in 2002"."""
+_VERB_TWICE = re.compile(r" ([a-z]+ed) .* (?:and|that) \1 ")
 _EVIDENT_UNIT = re.compile(r"|percent|degrees|years|US dollars|goals|digits|frets|tokens|.* per .*")
 
 
@@ -40,6 +41,8 @@ def question(ask: Ask, rng: Random, reference: str = "") -> str:
     text = rng.choice(_WORDINGS[ask.shape](ask, rng, reference))
     for echo, once in _ECHOES:
         text = echo.sub(once, text)
+    if _VERB_TWICE.search(text):
+        raise Drop("too involved to ask")
     text = sentence(text)
     told = [ask.by] if ask.by and ask.shape in ("aggregate", "per_group") else ask.targets
     return in_unit(text, told[0]) if len(told) == 1 else text

@@ -46,7 +46,7 @@ tables:
   - {name: section_id, type: integer, role: key}
   - {name: code, type: text, role: detail, wording: ICD-10-CM code, kept_in: documents,
      tells: ["{name} has the ICD-10-CM code {value}.", "The ICD-10-CM code of {name} is {value}.", "Coders record {name} under {value}."]}
-  - {name: codes_below, type: integer, role: count, wording: subordinate codes, kept_in: both, note: At every depth and without seventh characters., spoken: subcodes,
+  - {name: codes_below, type: integer, role: count, wording: subordinate codes, kept_in: both, note: At every depth and without seventh characters.,
      tells: ["{name} has {value} subordinate codes.", "{name} is divided into {value} subordinate codes.", "{name} covers {value} subordinate codes."]}
   - {name: exclusion_notes, type: integer, role: count, wording: exclusion notes, note: Those printed directly under the category's heading.}
   - {name: has_seventh_character, type: boolean, role: flag, wording: use of a seventh character, verb: use a seventh character, negated: use no seventh character, minor: true}
@@ -64,7 +64,7 @@ tables:
   - {name: subcategory_id, type: integer, role: key}
   - {name: title, type: text, role: name, wording: title}
   - {name: category_id, type: integer, role: key}
-  - {name: codes_below, type: integer, role: count, wording: subordinate codes, spoken: subcodes}
+  - {name: codes_below, type: integer, role: count, wording: subordinate codes}
   - {name: inclusion_terms, type: integer, role: count, wording: inclusion terms}
   relations:
   - {column: category_id, table: categories, references: category_id, verb: "are in {}", asks: ["Which category is {} in?"],

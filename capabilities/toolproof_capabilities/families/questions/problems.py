@@ -28,6 +28,7 @@ from toolproof_capabilities.wording.questions import in_unit, question, request
 Step = tuple[Json, str, Json]
 EITHER = "either"
 _FEWEST_TO_COMPARE = 15
+_SIZES = ("longest", "tallest", "heaviest", "widest", "largest", "biggest", "fastest")
 _AFTER_VERB = re.compile(r"(?:[a-z]+ ){1,3}?((?:in|on|at|by|to|for|from|with|under|during|into|as) .*)")
 
 
@@ -110,6 +111,8 @@ def _compared(first: Ask, second: Ask, *, is_ratio: bool) -> str:
     if first.by and first.by.kind == "count":
         how = "in total" if first.operation == "sum" else "on average"
         return f"{how}, how many more {first.by.spoken} do {one} have than {those}?"
+    if first.by and first.operation == "mean" and first.by.column.most in _SIZES:
+        return in_unit(f"on average, how much {first.by.column.most[:-2]}r are {one} than {those}?", first.by)
     if first.by:
         return in_unit(f"how much higher is the {phrases.measured(first)} for {one} than for {those}?", first.by)
     more, than = ("times as many", "as") if is_ratio else ("more", "than")

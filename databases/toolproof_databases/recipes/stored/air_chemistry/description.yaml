@@ -27,7 +27,8 @@ tables:
   - {name: class_id, type: integer, role: key}
   - {name: weight, type: real, role: measure, wording: molecular weight, unit: grams per mole, most: heaviest, least: lightest, kept_in: both, asks: ["What's the molecular weight of {}?"],
      tells: ["{name} has a molecular weight of {value}.", "The molecular weight of {name} is {value}."]}
-  - {name: carbons, type: integer, role: count, wording: carbon atoms, verb: "have {} carbon atoms"}
+  - {name: carbons, type: integer, role: count, wording: carbon atoms, verb: "have {} carbon atoms", kept_in: both,
+     tells: ["{name} has {value} carbon atoms.", "Each molecule of {name} holds {value} carbon atoms."]}
   - {name: halogenated, type: boolean, role: flag, wording: halogen content, verb: contain a halogen, negated: contain no halogen, adjective: halogenated, opposite: halogen-free}
   - {name: formula, type: text, role: detail, wording: molecular formula, kept_in: documents,
      tells: ["{name} has the formula {value}.", "The molecular formula of {name} is {value}."]}

@@ -53,4 +53,4 @@ tables:
   - {name: material_id, type: integer, role: key}
   relations:
   - {column: artwork_id, table: artworks, references: artwork_id, verb: "went into {}"}
-  - {column: material_id, table: materials, references: material_id, verb: "use {}"}
+  - {column: material_id, table: materials, references: material_id, verb: "were made with {}"}

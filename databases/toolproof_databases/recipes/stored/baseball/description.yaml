@@ -62,7 +62,7 @@ tables:
   - {name: runs_scored, type: integer, role: count, wording: runs scored, asks: ["How many runs did the team score in {}?"], additive: true, verb: "ended with {} runs scored"}
   - {name: runs_allowed, type: integer, role: count, wording: runs allowed, asks: ["How many runs did the team allow in {}?"], additive: true, verb: "ended with {} runs allowed"}
   - {name: earned_run_average, type: real, role: measure, wording: earned run average, spoken: ERA, asks: ["What was the team's ERA in {}?"]}
-  - {name: errors, type: integer, role: count, wording: fielding errors, kept_in: both, asks: ["How many fielding errors were committed in {}?"], verb: "ended with {} fielding errors",
+  - {name: errors, type: integer, role: count, wording: fielding errors, kept_in: both, asks: ["How many errors did the team make in {}?"], verb: "ended with {} fielding errors",
      tells: ["In {name}, the team committed {value} fielding errors.", "The fielders were charged with {value} errors in {name}.", "Scorers counted {value} fielding errors over {name}."]}
   - {name: double_plays, type: integer, role: count, wording: double plays turned, kept_in: documents, asks: ["How many double plays were turned in {}?"],
      tells: ["In {name}, the team turned {value} double plays.", "The defence completed {value} double plays in {name}.", "There were {value} double plays turned over {name}."]}

@@ -81,5 +81,5 @@ tables:
   relations:
   - {column: airport_id, table: airports, references: airport_id, verb: "happened at {}", asks: ["At which airport did {} happen?"], called: "the airport where {} happened"}
   - {column: operator_id, table: operators, references: operator_id, verb: "involved {}", asks: ["Which operator was involved in {}?"], called: "the operator involved in {}"}
-  - {column: aircraft_id, table: aircraft, references: aircraft_id, verb: "involved {}", asks: ["Which aircraft model was involved in {}?"], called: "the aircraft model in {}"}
+  - {column: aircraft_id, table: aircraft, references: aircraft_id, verb: "involved {}", asks: ["What model of aircraft was hit in {}?"], called: "the aircraft model in {}"}
   - {column: species_id, table: species, references: species_id, verb: "were caused by {}", asks: ["Which animal caused {}?"], called: "the animal that caused {}"}

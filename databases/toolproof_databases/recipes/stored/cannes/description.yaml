@@ -44,7 +44,7 @@ tables:
      tells: ["At home, {name} is known as {value}.", "The original title of {name} is {value}."]}
   - {name: imdb_id, type: text, role: detail, wording: IMDb identifier, kept_in: documents, spoken: IMDb ID,
      tells: ["IMDb files {name} under {value}.", "The IMDb identifier of {name} is {value}."]}
-  - {name: coproduction, type: boolean, role: flag, wording: co-production status, verb: are international co-productions, negated: were made by a single country, opposite: single-country}
+  - {name: coproduction, type: boolean, role: flag, wording: co-production status, verb: are international co-productions, negated: were made by a single country}
   relations:
   - {column: festival_id, table: festivals, references: festival_id, verb: "were shown at {}", asks: ["Which festival showed {}?"], called: "the festival that showed {}"}
   - {column: director_id, table: directors, references: director_id, verb: "were directed by {}", asks: ["Who directed {}?"]}

@@ -17,7 +17,7 @@ tables:
   - {name: name, type: text, role: name, wording: name}
   - {name: code, type: text, role: detail, wording: PCI vendor code, kept_in: documents, spoken: PCI ID,
      tells: ["Hardware from {name} reports the vendor code {value}.", "The PCI vendor code of {name} is {value}."]}
-  - {name: registered, type: integer, role: count, wording: registered device codes, kept_in: both, spoken: device IDs, asks: ["How many device IDs has {} registered?"], verb: "have registered {} device IDs",
+  - {name: registered, type: integer, role: count, wording: registered device codes, kept_in: both, spoken: device IDs, asks: ["How many device IDs are registered to {}?"], verb: "have registered {} device IDs",
      tells: ["{name} has {value} registered device codes.", "{name} holds {value} registered device codes.", "The register lists {value} device codes for {name}."]}
 - name: chips
   noun: chip
@@ -31,7 +31,7 @@ tables:
   - {name: vendor_id, type: integer, role: key}
   - {name: code, type: text, role: detail, wording: PCI device code, kept_in: documents, spoken: PCI device ID,
      tells: ["{name} identifies itself with the device code {value}.", "The PCI device code of {name} is {value}."]}
-  - {name: board_count, type: integer, role: count, wording: known boards, kept_in: both, verb: "are used on {} known boards", asks: ["How many boards are known to use {}?"],
+  - {name: board_count, type: integer, role: count, wording: known boards, kept_in: both, verb: "are used on {} boards", asks: ["How many boards are known to use {}?"],
      tells: ["{name} is used on {value} known boards.", "{name} appears on {value} known boards.", "{name} has {value} known boards."]}
   - {name: builders, type: integer, role: count, wording: board vendors, minor: true, asks: ["How many vendors sell boards with {}?"]}
   relations:

@@ -25,13 +25,14 @@ tables:
   - {name: country_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: code_id, type: integer, role: key}
-  - {name: exit_code, type: text, role: category, wording: international prefix, verb: "use the international prefix {}", kept_in: both, spoken: international dialling prefix,
+  - {name: exit_code, type: text, role: category, wording: international prefix, verb: "use the international prefix {}", kept_in: both, spoken: prefix for calling abroad,
      tells: ["To call abroad from {name}, people first dial {value}.", "The international prefix of {name} is {value}."]}
   - {name: trunk, type: text, role: detail, wording: trunk prefix, kept_in: documents,
      tells: ["Long-distance calls within {name} start with {value}.", "The trunk prefix of {name} is {value}."]}
   - {name: region, type: text, role: detail, wording: two-letter code, kept_in: documents,
      tells: ["Phone software knows {name} by the two-letter code {value}.", "The two-letter code of {name} is {value}."]}
-  - {name: portable, type: boolean, role: flag, wording: number portability, verb: support mobile number portability, negated: have no known mobile number portability}
+  - {name: portable, type: boolean, role: flag, wording: number portability, verb: let people keep their mobile number when they switch operators,
+     negated: are not known to let people keep their mobile number when they switch operators}
   relations:
   - {column: code_id, table: calling_codes, references: code_id, verb: "use {}", asks: ["Which calling code does {} use?"]}
 - name: services

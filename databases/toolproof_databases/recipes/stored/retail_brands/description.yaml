@@ -27,7 +27,7 @@ tables:
   - {name: brand_id, type: integer, role: key}
   - {name: name, type: text, role: name, wording: name}
   - {name: trade_id, type: integer, role: key}
-  - {name: cuisine, type: text, role: category, wording: cuisine, verb: "are listed under the cuisine \"{}\"", kept_in: both, asks: ["What kind of food does {} serve?"], adjective: "{}",
+  - {name: cuisine, type: text, role: category, wording: cuisine, verb: "are listed under the cuisine \"{}\"", kept_in: both, asks: ["What kind of food does {} serve?"],
      tells: ["The cuisine that {name} serves is {value}.", "The cuisine of {name} is {value}."]}
   - {name: markets, type: integer, role: count, wording: national markets, most: most widespread, least: least widespread, spoken: countries, verb: "operate in {} countries", asks: ["How many countries does {} operate in?"]}
   - {name: wikidata, type: text, role: detail, wording: Wikidata item, kept_in: documents, spoken: Wikidata ID,

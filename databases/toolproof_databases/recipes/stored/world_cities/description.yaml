@@ -37,7 +37,7 @@ tables:
   - {name: currency_id, type: integer, role: key}
   - {name: capital, type: text, role: detail, wording: capital, asks: ["What is the capital of {}?"], kept_in: both,
      tells: ["{name} is governed from {value}.", "The capital of {name} is {value}."]}
-  - {name: area, type: integer, role: measure, wording: area, unit: square kilometres, additive: true, asks: ["How large is {}?"], most: largest, least: smallest}
+  - {name: area, type: integer, role: measure, wording: area, unit: square kilometres, additive: true, asks: ["How large is {}?"]}
   - {name: people, type: integer, role: count, wording: people, most: most populous, least: least populous, spoken: inhabitants, additive: true, asks: ["How many people live in {}?"]}
   - {name: neighbours, type: integer, role: count, wording: neighbouring countries, spoken: neighbouring countries, verb: "border {} countries", asks: ["How many countries does {} border?"]}
   - {name: domain, type: text, role: detail, wording: internet domain, kept_in: documents, spoken: top-level domain,
