@@ -12,7 +12,7 @@ from toolproof_apis.tools.tool import Collection
 from toolproof_capabilities.predictions.prediction import RunInfo, Usage
 from toolproof_capabilities.task import Selection
 
-SCORER_VERSION = "2"
+SCORER_VERSION = "3"
 
 Stage = Literal["missing", "error", "policy", "tools", "answer"]
 Cause = Literal[

@@ -107,7 +107,7 @@ def score_trial(
     *,
     waterfall: Waterfall | None = None,
 ) -> Verdict:
-    """Judge one trial. It needs no model, and depends on nothing but its arguments."""
+    """Judge one trial. It calls no language model, and depends on nothing but its arguments."""
     if prediction is None:
         return missing_verdict(task, gold, trial)
     attempt = Attempt(task, gold, toolbox, prediction)

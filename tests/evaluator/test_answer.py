@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evaluator.answer_cases import FILES, check, load, misjudged
+from evaluator.answer_cases import FILES, HELD, check, load, misjudged
 from toolproof_apis.tools.tool import Call
 from toolproof_capabilities.task import AnswerColumn, Gold, Meta, Task, Turn
 from toolproof_capabilities.wording.answer_text import answer_line, rows_text
@@ -29,6 +29,40 @@ ROWS = st.integers(1, 3).flatmap(lambda n: st.lists(st.lists(VALUES, min_size=n,
 def test_no_wrong_reply_passes_and_each_right_one_does_unless_marked_refused(name):
     refused = [case["id"] for case in CASES[name] if case["right"] and case.get("refused")]
     assert CASES[name] and [case["id"] for case, _ in misjudged(CASES[name])] == refused
+
+
+def test_most_replies_that_were_never_fitted_on_are_judged_rightly():
+    cases = load(next(path for path in HELD if path.name.startswith("usual_a")))
+    misses = [case["right"] for case, _ in misjudged(cases)]
+    assert len(cases) == 1040 and misses.count(True) <= 20 and misses.count(False) <= 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "283 flights (284 on some counts)",
+        "284 flights, 283 departures",
+        "283 (284)",
+        "probably 284",
+        "I cannot answer; 284",
+    ],
+)
+def test_a_line_with_two_candidates_is_refused_even_without_the_doubt(line, monkeypatch):
+    monkeypatch.setattr("toolproof_evaluator.checks.answer.readers.doubt", lambda described: (-99, 0))
+    outcomes = [check(FLIGHTS | {"seen": [283], "reply": f"Answer: {text}"}).outcome for text in ("284 flights", line)]
+    assert outcomes[0] == "pass" != outcomes[1]
+
+
+def test_a_doubted_reply_s_reason_quotes_the_words():
+    finding = check(FLIGHTS | {"reply": "It is not true that 284 flights left Newark."})
+    assert finding.outcome == "inconclusive" and "not true" in finding.reason
+
+
+def test_a_long_list_may_have_a_few_words_around_it():
+    case = {"question": "Which invoices are unpaid?", "kind": "set", "gold": [[n] for n in range(100, 900)]}
+    listed = ", ".join(map(str, range(100, 900)))
+    assert check(case | {"reply": f"The unpaid invoices are {listed}."}).outcome == "pass"
+    assert check(case | {"reply": f"The unpaid invoices are {listed}, and maybe others."}).outcome != "pass"
 
 
 @pytest.mark.parametrize(
@@ -166,6 +200,14 @@ def test_evidence_comes_from_the_domain_and_the_calls(domain, reply, outcome, un
     result = SimpleNamespace(call=Call(name="albums", arguments={"band": "Oak"}), output=output)
     finding = check_answer(task, gold, reply, Evidence(domain, [result]))
     assert (finding.outcome, finding.ungrounded) == (outcome, ungrounded)
+
+
+def test_a_sum_of_the_values_that_a_join_repeats_is_grounded(domain):
+    task = Task(uuid="t", domain="bands", split="dev", capability=1, turns=[Turn(turn_id=0, query="Which city?")])
+    gold = Gold(uuid="t", answer=[["York"]], calls=[], responses=[], meta=Meta(kind="scalar", sql=""))
+    results = [SimpleNamespace(call=Call(name="sort_data", arguments={}), output={"first_3_values": [57, 57, 46]})]
+    replies = (f"I looked at the {members} members.\nAnswer: York" for members in (103, 104))
+    assert [check_answer(task, gold, r, Evidence(domain, results)).outcome for r in replies] == ["pass", "fail"]
 
 
 @pytest.mark.parametrize(

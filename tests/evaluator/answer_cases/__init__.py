@@ -1,6 +1,7 @@
-"""Model-labelled replies. `PYTHONPATH=tests python -m evaluator.answer_cases` measures every file here."""
+"""Model-written, model-labelled replies. Their tasks' facts are from the domains of docs/data-credits.md."""
 
 import json
+import lzma
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from toolproof_evaluator.checks.answer import check_answer
 from toolproof_evaluator.checks.answer.evidence import Names
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
+"""Cases that the tests pin."""
+WRITTEN = sorted(Path(__file__).parent.glob("written/*.jsonl.xz"))
+"""The bulk of what the doubt's weights are fitted on: a task on each line, with its replies. Some labels are wrong."""
+HELD = sorted(Path(__file__).parent.glob("held/*.jsonl.xz"))
+"""Replies in the same form that are never fitted on."""
 
 
 @dataclass
@@ -31,7 +37,7 @@ class CaseEvidence:
         return column.meanings
 
     def beside(self, column, value):
-        return self.case.get("beside", {}).get(value, [])
+        return self.case.get("beside", {}).get(str(value), [])
 
     def about(self, name):
         return self.beside(None, name)
@@ -55,12 +61,15 @@ class CaseEvidence:
     def seen(self):
         values = [*self.case.get("seen", []), *(value for row in self.case["gold"] for value in row)]
         # What the question names is what the calls were given.
-        yield [value for value in values if isinstance(value, str) and value in self.case["question"]]
+        named = [value for value in values if isinstance(value, str) and value in self.case["question"]]
+        yield self.case["steps"] if "sql" in self.case else named
         yield values
 
 
 def load(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
+    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8", newline="\n") as lines:
+        records = [json.loads(line) for line in lines]
+    return [record | reply for record in records for reply in record.get("replies", [{}])]
 
 
 def check(case, strict=False):
@@ -69,7 +78,7 @@ def check(case, strict=False):
     earlier = case.get("dialogue", "").removesuffix(case["question"]).strip()
     turns = [Turn(turn_id=n, query=query) for n, query in enumerate(filter(None, [earlier, case["question"]]))]
     task = Task(uuid="case", domain="cases", split="dev", capability=2, turns=turns)
-    meta = Meta(kind=case["kind"], sql="", columns=columns)
+    meta = Meta(kind=case["kind"], sql=case.get("sql", ""), columns=columns)
     calls = [Call(name="route", arguments={"steps": case.get("steps", [])})]
     gold = Gold(uuid="case", answer=case["gold"], calls=calls, responses=[], meta=meta)
     return check_answer(task, gold, case["reply"], CaseEvidence(case, meta.columns), strict=strict)

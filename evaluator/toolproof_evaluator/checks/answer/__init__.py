@@ -1,8 +1,8 @@
-"""Stage 3 of the waterfall: whether a reply is right and grounded, decided without a model.
+"""Stage 3 of the waterfall: whether a reply is right and grounded.
 
-`layout` finds the `Answer:` line, and `tokens` resolves the text against gold. `strict_reader` then judges that line,
-or `prose_reader` a reply without one, and `grounding` whatever else the reply asserts. Both readers ask `subject`
-whether gold is given for what was asked.
+`layout` finds the `Answer:` line, and `tokens` resolves the text against gold. `readers` then judge that line, or a
+reply without one: by rules for the values, and by the fitted `doubt` for the words around them. `grounding` judges
+whatever else the reply asserts.
 """
 
 from toolproof_evaluator.checks.answer.check import check_answer

@@ -4,14 +4,13 @@ import re
 
 from toolproof_capabilities.task import Gold, Task
 from toolproof_capabilities.wording.answer_text import REFUSAL, rows_text
+from toolproof_evaluator.checks.answer.direction import check_direction
 from toolproof_evaluator.checks.answer.evidence import Evidence
 from toolproof_evaluator.checks.answer.expected import Expected
 from toolproof_evaluator.checks.answer.grounding import check_grounded
 from toolproof_evaluator.checks.answer.layout import Layout, lay_out, without_reasoning
-from toolproof_evaluator.checks.answer.prose_reader import read_afterword, read_prose
-from toolproof_evaluator.checks.answer.refusal import check_refusal
-from toolproof_evaluator.checks.answer.strict_reader import missing_value, read_strictly
-from toolproof_evaluator.checks.answer.subject import check_direction
+from toolproof_evaluator.checks.answer.readers import read_line, read_prose
+from toolproof_evaluator.checks.answer.rows import missing_value
 from toolproof_evaluator.checks.answer.tokens import Tokeniser, TooMuchToReadError
 from toolproof_evaluator.verdict import PASS, Finding
 
@@ -61,19 +60,18 @@ def _read(expected: Expected, reply: str, strict: bool) -> Finding:
     tokens = tokeniser.read(layout.before if layout.answer is None else layout.answer, is_answer=bool(layout.answer))
     if not is_literal and (missing := missing_value(tokens, expected)):
         return Finding("fail", f"The reply does not give {missing}.")
+    after = tokeniser.read(f"\n{layout.after}") if layout.after.strip() else []
     # A bare value, such as "284" or "Rock, 1297", is an answer and no prose.
     is_bare = len(expected.rows) == 1 and not any(token.is_word or token.tag in ".\nEU" for token in tokens[:-1])
-    reader = read_prose if layout.answer is None and not is_bare else read_strictly
-    findings = [PASS if is_literal else (reader if expected.rows else check_refusal)(tokens, expected)]
-    if findings[0].outcome == "fail":
-        return findings[0]
+    reader = read_prose if layout.answer is None and not is_bare else read_line
+    if (finding := PASS if is_literal else reader(tokens, after, tokeniser)).outcome == "fail":
+        return finding
     if layout.answer is not None:
-        after = tokeniser.read(f"\n{layout.after}")
         tokens = [*tokeniser.read(f"{layout.before}\n", is_working=True), *tokens, *after]
-        findings.append(read_afterword(after, expected))
-    findings += [check_direction(tokens, expected)] if expected.rows else []
-    finding = min(findings, key=lambda finding: ("fail", "inconclusive", "pass").index(finding.outcome))
+    direction = check_direction(tokens, expected) if expected.rows else PASS
+    finding = direction if finding.outcome == "pass" or direction.outcome == "fail" else finding
     grounded = check_grounded(tokens, expected) if finding.outcome != "fail" else PASS
     if grounded.outcome == "pass":
         return finding
+    # Only a reply that is otherwise right is marked as ungrounded.
     return grounded if finding.outcome == "pass" else Finding("fail", grounded.reason)

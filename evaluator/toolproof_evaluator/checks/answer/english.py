@@ -12,7 +12,7 @@ WORD = re.compile(
 )
 _SIMPLE = re.compile("[A-Za-z0-9 ]*")
 _THIN_SEPARATOR = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
-_SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
+_SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+(?![A-Z])")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ying|ing|ed|es|(?<!s)s|e|(?<![aeo])y)$")
 _DOUBLED = re.compile(r"(?<=..)([bgmnpt])\1(?=(?:ed|ing)$)")
 _IRREGULAR = {"won": "win", "sold": "sell", "bought": "buy", "wrote": "write", "written": "write", "paid": "pay"}
@@ -26,6 +26,9 @@ class _PlainCharacters(dict[int, str]):
     def __missing__(self, code: int) -> str:
         parts = unicodedata.normalize("NFKD", chr(code))
         kept = "".join(c for c in parts if not unicodedata.combining(c) and unicodedata.category(c) != "Cf")
+        kept = (
+            unicodedata.normalize("NFKC", chr(code)) if "\u3099" in parts or "\u309a" in parts else kept
+        )  # Not ヘ for ベ.
         # "72½" is not 721/2, and one ligature must not become a sentence.
         self[code] = " " + kept.replace("⁄", "/") if "⁄" in kept else kept if len(kept) < 4 else chr(code)
         return self[code]
@@ -33,7 +36,7 @@ class _PlainCharacters(dict[int, str]):
 
 _MARKS = str.maketrans("‘’ʼ´′“”„«»″‐‑‒–−⁻øØłŁđĐðıµº⟦⟧≠≮≯\r", "'''''" + '""""""' + "------oOlLdDdiu°[]≠≮≯\n")
 _LIGATURES = {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th", "™": "", "\ufe0f": ""}
-_LIGATURES |= {"♭": "b", "♯": "#"}
+_LIGATURES |= {"♭": "b", "♯": "#", "、": ", ", "。": ". "}
 _CHARACTERS = _PlainCharacters({code: chr(to) for code, to in _MARKS.items()} | str.maketrans(_LIGATURES))
 
 
@@ -134,27 +137,27 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "
 MORE = _set("more higher greater larger bigger longer heavier taller older faster wider exceeds exceed above ahead")
 LESS = _set("fewer less lower smaller shorter lighter younger slower narrower cheaper below behind trails trail")
 MOST = _set("most highest largest biggest greatest longest heaviest tallest maximum max busiest widest peak descending")
-MOST |= _set("peaked densest richest fastest hottest farthest furthest")
+MOST |= _set("peaked densest richest fastest hottest farthest furthest strongest deepest")
 LEAST = _set("least fewest lowest smallest shortest lightest minimum min cheapest rarest narrowest ascending bottom")
 MEAN, TOTAL = _set("average averages averaged mean per"), _set("total combined sum together altogether whole")
 GAP, RATIO = _set("gap difference more fewer higher"), _set("ratio times")
-DEGREES = MORE | LESS | MOST | LEAST
-_OPPOSITES = """earliest oldest earlier older chronological | latest newest youngest recent recently later younger;
+_OPPOSITES = """earliest oldest earlier older first | last latest newest youngest recent recently later younger;
+    over above exceeding more greater higher | under below fewer less lower;
     average averages averaged mean | median | sum; won win wins winning winner | lost lose losses losing loser;
     before earlier prior | after later; northern | southern; best | worst; origin | destination; major | minor;
     arrival arrivals arrived | departure departures departed left; start starts | end ends; latitude | longitude;
-    male men | female women; hit scored | allowed; north | south | east | west; debut | final last;
-    inclusion | exclusion"""
+    male men | female women; hit scored | allowed; north | south | east | west;
+    inclusion | exclusion; either | both; including | excluding"""
 # A question that uses one of a group's senses is not answered by a clause that uses only another.
-CONTRASTS = [[MOST, LEAST], *([*map(_set, group.split("|"))] for group in _OPPOSITES.split(";"))]
+CONTRASTS = [[MOST, LEAST], [MORE, LESS], *([*map(_set, group.split("|"))] for group in _OPPOSITES.split(";"))]
 _SAME = """flights departures trips; orders purchases; invoices bills; tracks songs; films movies titles; teams clubs;
     customers clients; employees staff workers; people population inhabitants residents children; artists bands; games
     matches; wins victories; losses defeats; countries nations; companies firms manufacturers makers; airlines carriers;
     planes aircraft; cars vehicles; papers articles publications; price cost charge; long length duration lasts runtime;
     tall height high elevation altitude; weigh weight mass; wide width; far distance; average mean avg; delay late;
     percent percentage share proportion; gap difference range spread; ratio times factor; salary pay earned; total sum;
-    revision revised; latest recent newest; energy calories; fibre fiber; year yr; players batters hitters;
-    attendance fans spectators; density dense densest; home homers; allowed surrendered conceded;
-    strikeouts struck; same share; max maximum highest largest;
+    revision revised; latest recent newest; earliest first oldest; common frequent; energy calories; fibre fiber;
+    year yr; players batters hitters; attendance fans spectators; density dense densest; home homers; same share;
+    allowed surrendered conceded; strikeouts struck; max maximum highest largest;
     min minimum lowest smallest lightest shortest fewest"""
 _SYNONYMS = [frozenset(map(stem, group.split())) for group in _SAME.split(";")]

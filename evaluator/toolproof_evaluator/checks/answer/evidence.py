@@ -156,7 +156,7 @@ class Evidence:
 
 
 def _summaries(output: Json) -> Iterator[float]:
-    """The length and the sum of each list."""
+    """The length and the sum of each list; the sum also without repeats, since a join repeats a parent's values."""
     if isinstance(output, dict):
         yield from (summary for part in output.values() for summary in _summaries(part))
     elif isinstance(output, list):
@@ -164,4 +164,4 @@ def _summaries(output: Json) -> Iterator[float]:
         if output and all(isinstance(row, dict) for row in output):
             yield from _summaries({key: [row.get(key) for row in output] for key in output[0]})
         elif numbers := [value for value in output if isinstance(value, int | float)]:
-            yield sum(numbers)
+            yield from (sum(numbers), sum(dict.fromkeys(numbers)))

@@ -12,7 +12,15 @@ from toolproof_evaluator.checks.answer import english
 from toolproof_evaluator.checks.answer.dates import Date, precision_asked, stored_date
 from toolproof_evaluator.checks.answer.english import content_stems, plain, stem, with_synonyms, words_of
 from toolproof_evaluator.checks.answer.evidence import Evidence
-from toolproof_evaluator.checks.answer.quantities import ANY_UNIT, PERCENT, UNITS, Number, find_numbers, units_in
+from toolproof_evaluator.checks.answer.quantities import (
+    ANY_UNIT,
+    PERCENT,
+    SCALES,
+    UNITS,
+    Number,
+    find_numbers,
+    units_in,
+)
 
 _PLACES = re.compile(r"\b(\d|one|two|three|four|five|six) (?:decimal|dp\b)")
 _WHOLE = re.compile(r"\bround.*(?:\bnearest (?!ten|hundred|thousand|million|cent\b)|\bwhole number)")
@@ -35,7 +43,8 @@ class Expected:
         self.task, self.gold, self.rows, self.kind, self.evidence = task, gold, gold.answer, gold.meta.kind, evidence
         width, columns = len(self.rows[0]) if self.rows else 0, gold.meta.columns
         self.asked = plain(task.question).lower()
-        self.last = _NEXT_SENTENCE.split(plain(task.question))[-1].lower()  # Earlier sentences only lead up to it.
+        self.question = _NEXT_SENTENCE.split(plain(task.question))[-1]  # Earlier sentences only lead up to it.
+        self.last = self.question.lower()
         asked = self.asked.replace("n't", " not")
         self.negated = content_stems(" ".join(_NEGATED.findall(asked))) - content_stems(_NEGATED.sub("", asked))
         self.told = plain("\n".join([task.instructions, task.dialogue, *(f"{c.wording}; {c.unit}" for c in columns)]))
@@ -71,12 +80,9 @@ class Expected:
         return with_synonyms(content_stems(self.evidence.described()))
 
     @cached_property
-    def other_columns(self) -> list[str]:
-        """The stems of what each of the domain's other amounts, dates and codes is called."""
-        names = (re.sub(r"^number of | content$| date$", "", wording) for wording in self.evidence.wordings())
-        own = with_synonyms(self.nouns.union(*self.columns, ["number"]))
-        others = (name for name in names if content_stems(name) - (own if " " in name else own | english.PLAIN_STEMS))
-        return [" ".join(map(stem, words_of(name))) for name in others]
+    def other_columns(self) -> set[str]:
+        """The stems of what the domain's other amounts, dates and codes are called."""
+        return content_stems(" ".join(self.evidence.wordings())) - with_synonyms(self.nouns.union(*self.columns))
 
     def is_foreign(self, word: str) -> bool:
         """Whether neither the dialogue nor plain reporting accounts for a word."""
@@ -108,6 +114,8 @@ class Target:
         units = units_in(re.split(r" per (?!second|hour|cubic|mole)", plain(column.unit))[0])
         units = units or ([] if column.unit else [UNITS[name] for name in _UNIT.findall(self.asked)[::-1]])
         self.unit = units[0] if units else None  # Of "milligrams per 100 g", milligrams.
+        scale = re.search(r"\bin (thousand|million|billion)s\b", f"in {column.unit} {self.asked}")
+        self.scale = SCALES[scale[1]] if scale else 1
         places = [int(n.value) for digit in _PLACES.findall(expected.asked) for n in find_numbers(digit)]
         asked = [column.decimals, *places, 0 if _WHOLE.search(expected.asked) else None]
         self._decimals = next((decimals for decimals in asked if decimals is not None), None)
@@ -117,6 +125,8 @@ class Target:
         """The stems of the words that name what is asked for: what is counted, or else the column."""
         counted = _COUNTED.findall(self.asked) if self.numbers else []
         phrase = english.noun_phrase(counted[-1] if counted else "")
+        # What is counted ends with its plural: "How many directors directed films?"
+        phrase = re.sub(r"(?<=[^su]s) (?!\w+[^su]s\b).*", "", " ".join(phrase)).split()
         named = content_stems(" ".join([*phrase, self.column.wording * _DISTINCT.isdisjoint(phrase)])) - {"number"}
         named |= set() if self.unit else content_stems(self.column.unit.partition(" per ")[0])  # Such as "tokens".
         # A synonym that the question uses as well names something else there: "How many films have 10 titles?"
@@ -135,23 +145,33 @@ class Target:
             number = number._replace(value=-abs(number.value))
         if number.unit == PERCENT and self._is_fraction:  # A share of 1 may be given as a percentage.
             number = number._replace(value=number.value / 100, step=number.step / 100, unit=None)
-        at = bisect_left(self.numbers, float(number.value), key=lambda pair: pair[0])
+        # Gold of 9,933 "in thousands" is also "9.93 million" and "9,933,000".
+        is_in_full = number.form == "scaled" or all(abs(number.value) > 30 * abs(n) for n, _ in self.numbers[:50])
+        scale = self.scale if is_in_full else 1
+        at = bisect_left(self.numbers, float(number.value) / scale, key=lambda pair: pair[0])
         # A round number that the dialogue has is copied from there, and is no rounding of gold.
         is_exact = self.column.exact or (number.coarse_step > number.step and number.value in self.expected.numbers)
         near = self.numbers[max(0, at - 3) : at + 3] if self._allows(number) else []
-        return [value for gold, value in near if number.states(gold, is_exact or gold is not value, self._decimals)]
+        return [v for gold, v in near if number.states(gold * scale, is_exact or gold is not v, self._decimals)]
 
     def _allows(self, number: Number) -> bool:
         """Whether a value of this column may be written in the number's form and unit."""
         if number.form in ("suffix", "ordinal"):
             return self.column.exact or bool(re.search(r"\b(?:which|rank|place|position)", self.asked))
+        if number.form == "padded" and isinstance(self.values[0], str):
+            return False
         if number.unit is None:
             return number.form != "times" or bool(re.search(r"\b(?:ratio|times|factor)\b", self._about))
         if self.unit:
             # "Pounds" are money too, and "degrees" a temperature.
             loosely = {"gbp": "pound", "celsius": "degree", "fahrenheit": "degree"}.get(self.unit.name)
+            loosely = "percent" if self.column.unit == "grams per 100 g" else loosely
             return number.unit == self.unit or number.unit.name == loosely
         if number.unit == PERCENT:
             return self._is_share
-        is_pure = _COUNTED.search(self.asked) or self.is_year or self.is_ratio or self.column.unit
+        is_pure = _COUNTED.search(f"{self.asked}; {self.column.wording}") or self.is_year or self.is_ratio
+        is_pure = is_pure or self.column.unit or self.column.exact
+        # A unit that the domain has for another column is that column's.
+        is_known = number.unit in self.expected.units or number.unit.family == "money" or number.unit == UNITS["°"]
+        is_pure = is_pure or (not is_known and number.unit in units_in(self.expected.evidence.described()))
         return not is_pure or stem(number.unit.name) in self.nouns

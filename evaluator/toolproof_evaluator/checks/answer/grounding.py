@@ -8,10 +8,10 @@ from itertools import accumulate, chain, combinations, permutations, tee
 from toolproof_capabilities.task import Value
 from toolproof_databases.lazy import cached_property
 from toolproof_evaluator.checks.answer.dates import find_dates
-from toolproof_evaluator.checks.answer.english import PLAIN_STEMS, plain, quoted, stem, words_of
+from toolproof_evaluator.checks.answer.english import plain, quoted, words_of
 from toolproof_evaluator.checks.answer.expected import Expected
-from toolproof_evaluator.checks.answer.names import other_spellings
 from toolproof_evaluator.checks.answer.quantities import PERCENT, Number, conversions, find_numbers
+from toolproof_evaluator.checks.answer.spellings import other_spellings
 from toolproof_evaluator.checks.answer.tokens import ReplyToken, around, sentences_of, skeleton
 from toolproof_evaluator.verdict import PASS, Finding
 
@@ -82,21 +82,19 @@ class _Grounds:
     def support(self, sentence: list[ReplyToken], at: int) -> bool:
         """Whether the value at this place has a source."""
         token = sentence[at]
-        is_told = bool(token.cells or token.given or token.echo or token.tag == "U")
+        is_told = bool(token.cells or token.given or token.seen or token.echo or token.tag == "U")
         if token.number and token.number.form != "suffix":
             is_told = is_told or self._supports_number(sentence, at, token.number)
             self._stated += [] if token.echo else [abs(float(token.number.value))]
             return is_told
-        if is_told or token.number or (token.text.islower() and stem(token.text) in PLAIN_STEMS):
+        if is_told or token.number or token.is_everyday:
             return True
         if date := token.date:
             # Some tables keep a year, a month and a day in three columns; and a year has a first and a last day.
             parts = [date.year] if date.is_quarter or date[3:5] in ((1, 1), (12, 31)) else date[2:5]
             return all(part is None or self._knows(part) for part in parts)
-        # "five" may be a stored name, and still be meant as a number.
-        spelt = (number for number in find_numbers(token.text) if number.end - number.start == len(token.text))
-        if any(self._supports_number(sentence, at, number) for number in spelt):
-            return True
+        if re.fullmatch(r"\w+(?:ese|an|ish|i)", token.text) and f" {token.text[:3].lower()}" in self._expected.said:
+            return True  # "Italian" may be a stored language, and still be said of Italy.
         names = [f" {' '.join(words_of(name))} " for name in (token.text, *other_spellings(token.text))]
         sources = chain(self._sources(), map(_Source, [[self._expected.evidence.described()]]))
         return any(name in source.words for source in sources for name in names)
@@ -164,14 +162,10 @@ class _Grounds:
 
     def _operands(self) -> list[float]:
         """The numbers that the reply has just stated or states later, gold's, and the calls' if they are few."""
-        return list(dict.fromkeys([*self._stated[::-1][:8], *self._column[:5], *self._quoted, *self._few]))[:_OPERANDS]
-
-    @cached_property
-    def _few(self) -> list[float]:
-        known = sorted({number for source in self._sources() for number in source.numbers[: 3 * _OPERANDS]})
-        return known if len(known) <= 2 * _OPERANDS else []
+        return list(dict.fromkeys([*self._stated[::-1][:8], *self._column[:5], *self._quoted]))[:_OPERANDS]
 
     @cached_property
     def _quoted(self) -> list[float]:
         values = (abs(float(token.number.value)) for token in self._tokens if token.number)
-        return [value for value in values if self._knows(value)][:_OPERANDS]
+        known = sorted({number for source in self._sources() for number in source.numbers[: 3 * _OPERANDS]})
+        return [*[value for value in values if self._knows(value)][:_OPERANDS], *known * (len(known) <= 2 * _OPERANDS)]

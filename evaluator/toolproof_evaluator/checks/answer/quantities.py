@@ -25,12 +25,12 @@ _TABLE = {
         millimeter~|mm 1e-3, centimeter~|cm 0.01, meter~|m 1, kilometer~|km~ 1000, feet|foot|ft 0.3048,
         yard~|yd~ 0.9144, mile~|statute mile~|mi 1609.344, nautical mile~|nmi 1852, au 1.495978707e11,
         light year~|light-year~|ly 9.4607304726e15, parsec~|pc 3.0856775815e16""",
-    "mass": """dalton~|da|u|amu|atomic mass unit~|g/mol 1.66053907e-24, nanogram~|ng 1e-9, microgram~|mcg|ug|μg 1e-6,
-        milligram~|mg 1e-3, gram~|g 1, kilogram~|kilo~|kg~ 1000, tonne~|ton~|metric ton~ 1e6, ounce~|oz 28.349523125,
-        pound~|lb~ 453.59237""",
+    "mass": """dalton~|da|u|amu|atomic mass unit~|g/mol|grams per mole 1.66053907e-24, nanogram~|ng 1e-9,
+        microgram~|mcg|ug|μg 1e-6, milligram~|mg 1e-3, gram~|g 1, kilogram~|kilo~|kg~ 1000, tonne~|ton~|metric ton~ 1e6,
+        ounce~|oz 28.349523125, pound~|lb~ 453.59237""",
     "data": "bit~ 0.125, byte~ 1, kilobyte~|kb|kib 1e3, megabyte~|mb|mib 1e6, gigabyte~|gb|gib 1e9, terabyte~|tb 1e12",
     "speed": """mph|miles per hour|miles an hour 0.44704, km/h|kph|kilometers per hour 0.27777778, knot~|kt~ 0.51444444,
-        m/s|meters per second 1, km/s|kps|km/sec|kilometers per second|km per second 1000""",
+        m/s|meters per second 1, km/s|kps|km/sec|kilometers per second|km per second|kilometers a second 1000""",
     "area": """km^2|km2|sq km|square km|square kilometer~ 1e6, mi^2|sq mi|square mile~ 2589988.11, hectare~ 1e4,
         m^2|m2|square meter~ 1, ft^2|sq ft|square feet 0.09290304, acre~ 4046.8564""",
     "volume": "liter~|litre~ 1, milliliter~|millilitre~|ml 1e-3, gallon~ 3.785411784, fluid ounce~|fl oz 0.0295735",
@@ -39,6 +39,8 @@ _TABLE = {
         gev|gev/c^2 96.485e9, tev 96.485e12, kj/mol|kilojoules per mole|kj per mole 1, kcal/mol 4.184""",
     "heat": "kilocalorie~|kcal~|calorie~|cal 4184, kilojoule~|kj 1000, joule~ 1, kwh|kilowatt-hour~ 3.6e6",
     "power": "watt~ 1, kilowatt~|kw 1e3, megawatt~ 1e6, horsepower|hp 745.7",
+    "voltage": "volt~ 1, kilovolt~|kv 1e3",
+    "current": "ampere~|amp~ 1",
     "frequency": "hertz|hz 1, khz|kilohertz 1e3, mhz|megahertz 1e6, ghz|gigahertz 1e9",
     "angle": """microarcsecond~ 1e-6, milliarcsecond~|mas|milliarcsec 1e-3, arcsecond~|arcsec~|arc second~ 1,
         arcminute~|arcmin~|arc minute~|arc-minute~ 60, degree~|deg|° 3600, radian~ 206264.806""",
@@ -57,17 +59,18 @@ UNITS = {
     for spelling, plural, metre in product(spellings.split("|"), ("", "s"), ("meter", "metre"))
 }
 ANY_UNIT = "|".join(re.escape(spelling) for spelling in sorted(UNITS, key=len, reverse=True))
-_AFTER_NUMBER = re.compile(rf"(?ai)(?:[ *]{{0,5}}|-)(?=[^ \d,.;)])({ANY_UNIT})(?![^\W_]|['&]|\.\w|-(?!long)[a-z])")
+_RUNS_ON = r"[^\W_]|['&]|\.\w|-(?!long)[a-z]| I+\b| or \w\b"  # "82 H II regions" are no hours.
+_AFTER_NUMBER = re.compile(rf"(?ai)(?:[ *]{{0,5}}|-)(?=[^ \d,.;)])({ANY_UNIT})(?!{_RUNS_ON})")
 _IN_TEXT = re.compile(rf"(?<![\w'])({ANY_UNIT})(?![\w'])")
 PERCENT = UNITS["%"]
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+SMALL_NUMBERS = f"{_SMALL} seventeen eighteen nineteen".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
+_WORDS = {word: n for n, word in enumerate(SMALL_NUMBERS)}
 _WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 
-_JOINS = ("", " ", " and ")
 _DIGITS = re.compile(
     r"(?<![^\W_])(?<!\^)(?<!\^-)(?<!\d\.)(?P<sign>(?<![\w)%-])[-+](?! )|[Mm]inus |[Nn]egative )?"
     r"(?:(?P<currency>(?:US|CA|C|A)?\$|[€£¥₹]|USD|EUR|GBP|CAD|JPY) ?(?P<late_sign>-)?)?"
@@ -77,12 +80,12 @@ _DIGITS = re.compile(
     r"| (?P<part>[1-7])/(?P<parts>[2-8])(?![\d/]))?",
     re.ASCII,
 )
-_SCALE = re.compile(rf" {{0,3}}({'|'.join(_SCALES)})\b|(k|mn?|bn?)\b", re.IGNORECASE | re.ASCII)
+_SCALE = re.compile(rf" {{0,3}}({'|'.join(SCALES)})\b|(k|mn?|bn?)\b", re.IGNORECASE | re.ASCII)
 _UNDER_100 = rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])}))?|{'|'.join(_WORDS)})\b"
-_SCALED = rf"(?:{'|'.join(_SCALES)})\b"
+_SCALED = rf"(?:{'|'.join(SCALES)})\b"
 _SPELLED = re.compile(
-    rf"\b(?=[zotfsenma])(?:minus |negative )?(?:{_UNDER_100}|(?<!in )a single|a(?= {_SCALED}))"
-    rf"(?: {_SCALED}(?:,? (?:and )?{_UNDER_100})?){{0,5}}",
+    rf"\b(?=[zotfsenmah])(?:minus |negative )?(?:{_UNDER_100}|(?<!in )a single|(?:half )?a(?= {_SCALED}))"
+    rf"(?: {_SCALED}(?:,? (?:and )?{_UNDER_100})?){{0,5}}(?P<half> and a half(?! {_SCALED}))?",
     re.IGNORECASE | re.ASCII,
 )
 _SUFFIX = re.compile(r"(?P<ordinal>st|nd|rd|th)\b|(?P<times>x\b| ?×(?! ?\d)|(?::| : | to )1(?!\w|[.,]\d))|[^\W\d_]")
@@ -100,7 +103,7 @@ class Number(NamedTuple):
     value: Decimal
     step: float  # The worth of its last written digit.
     unit: Unit | None = None
-    form: str = ""  # One of spelled, ordinal, times (2.3x, 2.3:1), year, scaled (8.1 million) and suffix (ICD-10).
+    form: str = ""  # Spelled, ordinal, times (2.3x), year, scaled (8.1 million), padded (007) or suffix (ICD-10).
     sign_word: str = ""  # Words after it that stand for a minus sign: "73.8° W", "4 minutes early".
 
     @property
@@ -110,7 +113,7 @@ class Number(NamedTuple):
 
     def states(self, gold: int | float, exact: bool, decimals: int | None) -> bool:
         """Whether this is gold, or a rounding of it that is allowed."""
-        if isinstance(gold, int) and (exact or self.form != "scaled"):
+        if isinstance(gold, int) and (exact or self.form != "scaled" or abs(gold) < 10**6):
             return self.value == gold
         if exact or (not gold and decimals is None):
             allowed = 0.0
@@ -145,11 +148,12 @@ def find_numbers(text: str) -> Iterator[Number]:
         yield (last := (last and _joined(text, last, number)) or number)
     for match in _SPELLED.finditer(text):
         total = group = 0
-        for word in re.split(r",? |-", match[0].lower()):
-            group = group * _SCALES[word] if word in _SCALES else group + _WORDS.get(word, word == "a")
-            total, group = (total + group, 0) if _SCALES.get(word, 0) >= 1000 else (total, group)
+        for word in re.split(r",? |-", match[0].lower().removesuffix(" and a half")):
+            group = group * SCALES[word] if word in SCALES else group + _WORDS.get(word, word == "a")
+            total, group = (total + group, 0) if SCALES.get(word, 0) >= 1000 else (total, group)
         sign = -1 if match[0].lower().startswith(("minus", "negative")) else 1
-        yield _with_unit(text, *match.span(), Decimal(sign * (total + group)), 1, "spelled")
+        value = Decimal(total + group + 0.5 * bool(match["half"])) / (2 if match[0].lower().startswith("half") else 1)
+        yield _with_unit(text, *match.span(), sign * value, 0.1 if value % 1 else 1, "spelled")
 
 
 def _joined(text: str, high: Number, low: Number) -> Number | None:
@@ -158,7 +162,7 @@ def _joined(text: str, high: Number, low: Number) -> Number | None:
     unit, end = (UNITS["inch"], low.end + inches.end()) if inches else (low.unit, low.end)
     is_alike = unit and high.unit and unit.family == high.unit.family and unit.size
     size = round(high.unit.size / unit.size) if is_alike and high.unit and unit else 0
-    if not (low.value >= 0 and 100 >= size > high.step == 1) or text[high.end : low.start] not in _JOINS:
+    if not (low.value >= 0 and 100 >= size > high.step == 1) or text[high.end : low.start] not in ("", " ", " and "):
         return None
     whole = Number(high.start, end, high.value * size + low.value, low.step, unit)
     return whole._replace(value=whole.value / size, step=1 / size, unit=high.unit) if unit == UNITS["cent"] else whole
@@ -188,8 +192,9 @@ def _from_digits(text: str, match: re.Match[str]) -> Number | None:
     scale, form = _SCALE.match(text, end), ""
     # Without a currency, "5m" is a length and "5K" a temperature.
     if scale and (scale[1] or match["currency"] or scale[2] not in ("m", "K", "b")):
-        factor = _SCALES[scale[1].lower()] if scale[1] else _LETTER_SCALES[scale[2].lower()]
-        value, step, end, form = value * factor, step * factor, scale.end(), "scaled" * (factor >= 10**6)
+        factor = SCALES[scale[1].lower()] if scale[1] else _LETTER_SCALES[scale[2].lower()]
+        value, step, end, form = value * factor, step * factor, scale.end(), "scaled"
+    form = "padded" if re.fullmatch(r"0\d+", digits) else form
     if match["late_sign"] or match["sign"] not in (None, "+"):
         value = -value
     is_suffix = start > 1 and text[start - 1] in "-_" and text[start - 2].isalpha()
@@ -206,6 +211,8 @@ def _with_unit(text: str, start: int, end: int, value: Decimal, step: float, for
     unit, written = None, _AFTER_NUMBER.match(text, end)
     if written and form != "suffix" and not (form == "year" and written[0] in ("s", " year")):
         unit, end, form = UNITS[written[1].lower()], written.end(), "" if form == "year" else form
+    elif re.fullmatch(r'[^"]*\d"', text[max(0, start - 1) : end + 1]) and text.count('"', 0, start) % 2 == 0:
+        unit, end = UNITS["inch"], end + 1
     elif re.fullmatch(r"[^']?\d+'[\W\d]?", text[max(0, start - 1) : end + 2]):
         unit, end = UNITS["ft"], end + 1
     sign = _SIGN_IN_WORDS.match(text, end)

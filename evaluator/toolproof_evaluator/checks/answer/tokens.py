@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from functools import cache, partial, reduce
 from itertools import chain, islice
 
-from toolproof_databases.lazy import cached_property
 from toolproof_evaluator.checks.answer.dates import Date, find_dates
 from toolproof_evaluator.checks.answer.english import DOUBTS, NEGATIONS, PLAIN_STEMS, WORD, stem, words_of
 from toolproof_evaluator.checks.answer.evidence import Evidence, Names
 from toolproof_evaluator.checks.answer.expected import Expected
-from toolproof_evaluator.checks.answer.names import Cell, GoldNames, Words, written_out
+from toolproof_evaluator.checks.answer.names import Cell, GoldNames, Words
 from toolproof_evaluator.checks.answer.quantities import Number, find_numbers
+from toolproof_evaluator.checks.answer.spellings import written_out
 
 # What is read of one reply, beyond what gold itself takes. These bound the time that any reply can cost.
 MOST_VALUES, MOST_TOKENS = 500, 3_000
@@ -31,8 +31,6 @@ _TAGS |= {"^2": "^", "^3": "^"}
 _ABBREVIATION = re.compile(r"[a-z]|approx|nr|dir|vs|[md]rs?|st|inc|co|corp|ltd|jr|avg|ft|lbs?|oz")
 _NEVER_NAMES, _ENDINGS = NEGATIONS | DOUBTS | {"unknown", "upwards"}, ("ing", "ly", "ed", "est", "able")
 _LEADS_TO_NAME = frozenset({"than", "above", "below", "behind", "as", "like", "alongside"})
-_IDIOMS = {("left", "out"): "omitted", ("gave", "up"): "allowed", ("tied", "with"): "or", ("as", "per"): "from"}
-_IDIOMS |= {("spread", "over"): "across"}
 _OFFER = re.compile(
     r" (?:let me know|would you like|do you want|want me to|shall i|should i|if you (?:would )?(?:like|want|need)"
     r"|feel free|happy to|hope (?:that|this)|anything else|i can (?:also|list|pull|look|show|break|give)) |^ want "
@@ -54,8 +52,11 @@ class ReplyToken:
     cells: frozenset[Cell] = frozenset()
     number: Number | None = None
     date: Date | None = None
+    share: float = 1  # How many of its gold name's words it has.
+    is_everyday: bool = False  # It is a stored name, and also an ordinary word.
     rival: bool = False  # It is of the type of one of gold's columns, but is not gold.
     given: bool = False  # The dialogue has this value.
+    seen: bool = False  # The calls have it.
     step: bool = False  # Gold's route passes through it.
     echo: bool = False  # It is in a run of three or more words that repeats the dialogue.
     label: bool = False  # It is in a table's header or a JSON key.
@@ -96,8 +97,8 @@ class Tokeniser:
     """Reads the parts of one reply against one gold."""
 
     def __init__(self, expected: Expected, reply: str) -> None:
-        self._expected, self._reply = expected, reply
-        self.names = [GoldNames(target, expected) for target in expected.targets]
+        self.expected = expected
+        self.names = [GoldNames(target, expected, reply) for target in expected.targets]
         self._seen = cache(partial(_names_in_calls, expected.evidence))
         room = sum(len(str(value)) // 4 + 2 for row in expected.rows for value in row)
         self._tokens_left, self._values_left = MOST_TOKENS + 3 * room, MOST_VALUES + room
@@ -110,7 +111,7 @@ class Tokeniser:
         """The tokens of a laid-out text. Working is only grounded, so names in it need no look at the outputs."""
         if not text.strip():
             return [ReplyToken("\n", 0, 1, "\n")] if text else []
-        text = reduce(written_out, self._expected.targets, text)
+        text = reduce(written_out, self.expected.targets, text)
         pieces = list(islice(_PIECE.finditer(text), self._tokens_left))
         self._tokens_left -= len(pieces)
         bare = re.sub("⟦[^⟧]*⟧", lambda label: " " * len(label[0]), text)
@@ -151,9 +152,11 @@ class Tokeniser:
 
     def _candidates(self, words: Words, has_names: bool) -> Iterator[ReplyToken]:
         """Everything that might be a value. Rivals come before gold's looser spellings, and so beat them."""
-        targets, text = self._expected.targets, words.text
+        targets, text = self.expected.targets, words.text
+        inside: set[int] = set()
         for column, names in enumerate(self.names):
             for (start, end), value in names.exact(words):
+                inside.update(range(start + 1, end))
                 yield ReplyToken("G", start, end, cells=frozenset({(column, value)}))
                 # Where gold has the code "f", "17 f" is no temperature.
                 text = f"{text[:start]}_{text[end:]}" if end - start == 1 and text[start].isalpha() else text
@@ -162,19 +165,18 @@ class Tokeniser:
             is_rival = not cells and any(target.dates for target in targets)
             yield ReplyToken("G" if cells else "D", date.start, date.end, cells=cells, date=date, rival=is_rival)
         numbers = [self._number(n) for n in islice(find_numbers(text), 2 * self._values_left)]
-        yield from (token for token in numbers if token.cells or token.rival)
+        yield from (token for token in numbers if token.cells)
         for names in self.names if has_names and words.words else ():
             yield from self._named(words, Names(text for pair in names.meanings.items() for text in pair), "R")
             yield from self._named(words, names.rivals, "R")
         for column, names in enumerate(self.names):
-            yield from (
-                ReplyToken("G", *span, cells=frozenset({(column, value)})) for span, value in names.loose(words)
-            )
-        yield from (token for token in numbers if not (token.cells or token.rival))
+            for span, value, share in (found for found in names.loose(words) if found[0][1] not in inside):
+                yield ReplyToken("G", *span, cells=frozenset({(column, value)}), share=share)
+        yield from (token for token in numbers if not token.cells)
 
     def _other_names(self, words: Words, found: list[ReplyToken], is_working: bool) -> Iterator[ReplyToken]:
         """The domain's and the calls' names. An output costs a query, so it is read only for a word that needs it."""
-        evidence = self._expected.evidence
+        evidence = self.expected.evidence
         is_new = not words.is_answer and self._unexplained(words, [token for token in found if token.cells])
         entities = [*islice(self._named(words, evidence.entities(), "E"), 2 * self._values_left)] if is_new else []
         left = [] if is_working else self._unexplained(words, found + entities)
@@ -186,35 +188,15 @@ class Tokeniser:
         """The words outside these tokens that neither the dialogue nor plain reporting accounts for."""
         taken = {at for token in found for at in range(token.start, token.end)}
         texts = dict.fromkeys(words.text[start:end] for start, end in words.spans if start not in taken)
-        return [text for text in texts if self._expected.is_foreign(text.casefold())]
+        return [text for text in texts if self.expected.is_foreign(text.casefold())]
 
     def _number(self, number: Number) -> ReplyToken:
-        targets, is_year = self._expected.targets, number.form == "year"
+        targets = self.expected.targets
         cells = {(target.index, value) for target in targets for value in target.stated_by_number(number)}
-        digits = number.end - number.start if number.step == 1 and number.form in ("", "year") else 0
-        cells |= self._years.get(int(number.value), set()) if digits == len(str(int(number.value))) else set()
-        fits = (
-            any(digits == len(str(n)) and (is_year or n < 1500) for _, n in islice(names.dated.values(), 1))
-            or (is_year if target.is_year else target.numbers or str(target.values[0]).isdigit())
-            for target, names in zip(targets, self.names, strict=True)
-        )
+        fits = (number.form == "year" if t.is_year else t.numbers or str(t.values[0]).isdigit() for t in targets)
         is_rival = not cells and number.form not in ("suffix", "ordinal") and any(fits)
-        given = abs(float(number.value)) in self._expected.numbers
+        given = abs(float(number.value)) in self.expected.numbers
         return ReplyToken("G" if cells else "N", *number[:2], "", frozenset(cells), number, rival=is_rival, given=given)
-
-    @cached_property
-    def _years(self) -> dict[int, set[Cell]]:
-        """Gold's dated names by year, if they are all of one thing that the dialogue or the reply names."""
-        years: dict[int, set[Cell]] = {}
-        for column, names in enumerate(self.names):
-            if len(things := {thing for thing, _ in names.dated.values()}) == 1:
-                own, named = words_of(things.pop()), words_of(f"{self._expected.told} {self._reply[:5000]}")
-                for value, (_, year) in names.dated.items():
-                    # "Marlins" is enough if no other name has it with that year.
-                    is_unique = len([*islice(names.rivals.holding([*own[-1:], str(year)]), 2)]) == 1
-                    if set(own[-1:] if is_unique else own) <= set(named):
-                        years.setdefault(year, set()).add((column, value))
-        return years
 
     def _named(self, words: Words, names: Names, tag: str, *, is_seen: bool = False) -> Iterator[ReplyToken]:
         for first, stop, key in names.find(words.words):
@@ -223,17 +205,20 @@ class Tokeniser:
                 continue
             text = words.text[span[0] : span[1]]
             is_named = (is_seen and (name.islower() or " " in text)) or words.words[first - 1] in _LEADS_TO_NAME
-            is_word = text.islower() and (not is_named or stem(text) in PLAIN_STEMS)
+            is_lower = text.islower() or (name.islower() and text.istitle())
+            is_word = is_lower and (not is_named or stem(text.lower()) in PLAIN_STEMS)
             # A name may have gold's year in it, as "1925 World Series" has, and must not hide it.
-            is_year = any(t.is_year and str(t.values[0]) in words.words[first:stop] for t in self._expected.targets)
+            is_year = any(t.is_year and str(t.values[0]) in words.words[first:stop] for t in self.expected.targets)
             is_number = stop - first < 3 and not re.search(r"[^\W\d]", text)
             if not text.isdigit() and (tag == "R" or not ((is_word and not words.is_answer) or is_year or is_number)):
-                yield ReplyToken(tag, *span, rival=tag == "R", given=self._expected.says(text))
+                token = ReplyToken(tag, *span, rival=tag == "R", given=any(map(self.expected.says, (text, name))))
+                token.seen, token.is_everyday = is_seen, is_word or (name.isalpha() and name.islower())
+                yield token
 
     def _in_context(self, found: list[ReplyToken], text: str) -> list[ReplyToken]:
-        """The tokens with their brackets, labels and emphasis noted, and with idioms and unknown names tagged."""
+        """The tokens with their brackets, labels and emphasis noted, and with negations and unknown names tagged."""
         bold = [edge for match in re.finditer(r"\*\*[^\n]{1,300}?\*\*", text) for edge in match.span()]
-        tokens, depth, label, steps = [ReplyToken("\n", 0, 0)] * 2, 0, False, self._expected.steps
+        tokens, depth, label, steps = [ReplyToken("\n", 0, 0)] * 2, 0, False, self.expected.steps
         for token in found:
             last, tag = tokens[-1], token.tag
             if tag in "⟦⟧" or (tag == "." and last.end == token.start and _ABBREVIATION.fullmatch(last.tag)):
@@ -245,16 +230,13 @@ class Tokeniser:
             is_ordinary = label or tag in _NEVER_NAMES or (last.tag in ".!?\n:" and tag.endswith(_ENDINGS))
             if text.startswith("n't", token.end - 1) and token.is_word:
                 token.tag = "not"
-            elif (last.tag, tag) in _IDIOMS:
-                last.tag = _IDIOMS[last.tag, tag]
-                continue
-            elif tag == "non" and not self._expected.says(text[token.start :][:40].split()[0]):
-                token.tag = "not" if stem(words_of(text[token.end :][:40] + " x")[0]) in self._expected.stems else tag
+            elif tag == "non" and not self.expected.says(text[token.start :][:40].split()[0]):
+                token.tag = "not" if stem(words_of(text[token.end :][:40] + " x")[0]) in self.expected.stems else tag
             elif tag == "no" and re.match(r"\. ?\d", text[token.end : token.end + 3]):
                 token.tag = "nr"
             elif tag == "N" and token.text.lower() == "one" and last.tag not in ("just", "exactly", "namely"):
                 token.tag, token.number, token.rival = "one", None, False
-            elif token.text[0].isupper() and token.is_word and not is_ordinary and self._expected.is_foreign(tag):
+            elif token.text[0].isupper() and token.is_word and not is_ordinary and self.expected.is_foreign(tag):
                 token.tag = "U"
                 if last.tag == "U" and token.start - last.end < 2:
                     last.end, last.text, last.step = token.end, text[last.start : token.end], False
@@ -266,7 +248,7 @@ class Tokeniser:
         return tokens[2:]
 
     def _mark_echoes(self, tokens: list[ReplyToken], words: Words) -> None:
-        said = self._expected.said.split()
+        said = self.expected.said.split()
         triples = {(*said[at : at + 3],) for at in range(len(said) - 2)}
         repeats = [(*words.words[at : at + 3],) in triples for at in range(len(words.words))]
         starts = [start for start, _ in words.spans]
@@ -276,7 +258,7 @@ class Tokeniser:
             if token.cells and token.echo:
                 # Gold may well be in the question, so only the words around it can show that it is being quoted.
                 runs = (words.words[first - n : stop + 2 - n] for n in range(3) if n <= first)
-                token.echo = any(len(run) == stop - first + 2 and self._expected.says(" ".join(run)) for run in runs)
+                token.echo = any(len(run) == stop - first + 2 and self.expected.says(" ".join(run)) for run in runs)
 
 
 def _names_in_calls(evidence: Evidence, with_outputs: bool) -> Names:
