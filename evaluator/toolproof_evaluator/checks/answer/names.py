@@ -123,8 +123,8 @@ class GoldNames:
 
     def loose(self, words: Words) -> Iterator[tuple[tuple[int, int], Value, float]]:
         """Where a run of a name's words identifies it, respelled, reordered or cut short; and the share that it has."""
-        parts, first = [respelled(word) for word in words.words] if self._having else [], 0
-        said = {*parts, *map(respelled, words_of(self._reply[:2000] if parts else ""))}
+        parts = [*map(respelled, words.words[: 1000 + 8 * len(self._parts)])] if self._having else []  # To bound time.
+        first, said = 0, {*parts, *map(respelled, words_of(self._reply[:2000] if parts else ""))}
         while first < len(parts):
             names, stop = self._having.get(parts[first], set()) if parts[first] not in _JOINERS else set(), first + 1
             for at in range(first + 1, len(parts)) if names else ():
