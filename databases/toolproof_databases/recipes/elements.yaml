@@ -33,7 +33,7 @@ tables:
   - {name: atomic_weight, type: real, role: measure, wording: atomic weight, unit: daltons, most: heaviest, least: lightest}
   - {name: density, type: real, role: measure, wording: density, unit: grams per cubic centimetre, most: densest, least: least dense}
   - {name: melting_point, type: real, role: measure, wording: melting point, unit: kelvins, kept_in: both, verb: "melt at {}", asks: ["At what temperature does {} melt?"],
-     tells: ["{name} melts at {value}.", "The melting point of {name} is {value}.", "Solid {name} turns liquid at {value}."]}
+     tells: ["{name} melts at {value}.", "The melting point of {name} is {value}.", "{name} turns from solid to liquid at {value}."]}
   - {name: boiling_point, type: real, role: measure, wording: boiling point, unit: kelvins, kept_in: documents,
      tells: ["{name} boils at {value}.", "The boiling point of {name} is {value}.", "{name} reaches its boiling point at {value}."]}
   - {name: electronegativity, type: real, role: measure, wording: Pauling electronegativity, most: most electronegative, least: least electronegative, spoken: electronegativity}
