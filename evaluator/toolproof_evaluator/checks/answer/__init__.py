@@ -1,8 +1,7 @@
 """Stage 3 of the waterfall: whether a reply is right and grounded.
 
-`layout` finds the `Answer:` line, and `tokens` resolves the text against gold. `readers` then judge that line, or a
-reply without one: by rules for the values, and by the fitted `doubt` for the words around them. `grounding` judges
-whatever else the reply asserts.
+`layout` finds the `Answer:` line, and `tokens` resolves the text against gold. `readers` judge that line or the prose,
+by rules for the values and by the fitted `doubt` for the words around them, and `grounding` whatever else is asserted.
 """
 
 from toolproof_evaluator.checks.answer.check import check_answer

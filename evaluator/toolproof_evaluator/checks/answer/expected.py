@@ -170,7 +170,7 @@ class Target:
         if number.unit == PERCENT:
             return self._is_share
         is_pure = _COUNTED.search(f"{self.asked}; {self.column.wording}") or self.is_year or self.is_ratio
-        is_pure = is_pure or self.column.unit or self.column.exact
+        is_pure = is_pure or bool(self.column.unit) or self.column.exact
         # A unit that the domain has for another column is that column's.
         is_known = number.unit in self.expected.units or number.unit.family == "money" or number.unit == UNITS["°"]
         is_pure = is_pure or (not is_known and number.unit in units_in(self.expected.evidence.described()))

@@ -73,8 +73,8 @@ def changed_by(tokens: list[ReplyToken], at: int, expected: Expected) -> str:
         is_choice = re.search(rf" (?:or|either){_ABOUT} $", before) or re.match(r" (?:[,(] )?(?:or|\?) ", after)
         is_some = len(expected.targets) == 1 and re.search(_SOME_OF, before)
         is_all = expected.kind == "set" and re.search(" G (?:, )?or G ", f"{before}G{after}") and "either" not in before
-        is_choice = is_choice or (token.text.lower() == "no" and " yes " in before and len(expected.rows) == 1)
-        return "as one choice" if (is_choice and not is_all) or is_some else ""
+        is_both = token.text.lower() == "no" and " yes " in before and len(expected.rows) == 1
+        return "as one choice" if (is_choice and not is_all) or is_some or is_both else ""
     # "1,486 of 3,034, or about 49" restates a value; "44, or 45" offers two.
     is_other = before.endswith(" , or ") and not (token.number and token.number.unit)
     is_each = len(expected.rows) == 1 and _IS_RATE.match(after) and not _ASKS_RATE.search(expected.said)

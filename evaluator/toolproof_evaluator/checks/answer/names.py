@@ -20,7 +20,7 @@ _FIRM = re.compile(r"\b(?:manufacturer|maker|company|vendor|publisher|supplier)"
 _ESSENTIAL = re.compile(r"(?:north|south|east|west)\w*|new|non|not|no|other|upper|lower|plus|minus|jr|[ivx]+|.*\d.*")
 _JOINERS = frozenset({"the", "of", "in", "on", "and", "at"})
 _BOUND = re.compile(r"\b(?:before|after|since|than|from|between|and|or|until|to|least|most) \d{3,}|\d+ (?:or|and) ")
-_GLUED_AFTER = re.compile(r"[.:@]\w|(?<=\d)[-/]\d+\b|-(?:north|south|east|west|[A-Z][a-z])")
+_GLUED_AFTER = re.compile(r"[.:@]\w|(?<=\d)[-/]\d+\b|-(?:north|south|east|west|[A-Z][a-z]|[A-Z]\b)")
 _GLUED_BEFORE = re.compile(r"(?:\w[.@]|\d:|(?i:north|south|east|west|non)-|(?:New|North|South|East|West) )\Z")
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from toolproof_evaluator.checks.answer.doubt.features import Tokens, describe
 from toolproof_evaluator.checks.answer.doubt.networks import doubt

@@ -20,7 +20,8 @@ from toolproof_evaluator.checks.answer.line_rules import changed_by, is_beside, 
 from toolproof_evaluator.checks.answer.quantities import PERCENT, UNITS, Number, conversions
 from toolproof_evaluator.checks.answer.tokens import ReplyToken, around
 
-Tokens, Stems = list[ReplyToken], list[set[str]]
+Tokens = list[ReplyToken]
+Stems = list[set[str]]
 _SENTENCE_ENDS = frozenset(".!?\n")
 _CLAUSE_ENDS = _SENTENCE_ENDS | {*",;()—", "but", "while", "and", "so"}
 _CLASSES = (english.NEGATIONS, english.DOUBTS, english.OPERATORS, english.FUNCTION_WORDS, UNITS)
