@@ -47,7 +47,7 @@ def other_spellings(name: str) -> Iterator[str]:
         yield from (f"{hour:02}:{minute}", f"{hour}:{minute}", f"{hour % 12 or 12}:{minute} {'ap'[hour >= 12]}m")
     yield from (name.replace("-", to) for to in (" to ", " through ") if re.fullmatch(r"[A-Z]\d+-[A-Z]\d+", name))
     yield from (f"{name}ward", f"{name}bound", f"due {name}") * name.endswith(("north", "south", "east", "west"))
-    yield re.sub(r"^[A-Z]\w+ic?a$", r"\g<0>n", name)
+    yield name + "s" if name in ORDINALS else re.sub(r"^[A-Z]\w+ic?a$", r"\g<0>n", name)
     yield from (f"{name}/", re.sub(r"^https?://", "", name), re.sub(r"^https?://www\.", "", name)) * ("://" in name)
     yield re.sub("[äöüÄÖÜ]", r"\g<0>e", name)
     yield re.sub(r"(?<=\b[A-G]) (flat|sharp)\b", lambda sign: "b" if sign[1] == "flat" else "#", name)
