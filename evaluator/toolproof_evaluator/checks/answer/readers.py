@@ -19,7 +19,7 @@ _THREADS = ThreadpoolController().select(user_api="blas")
 _HEDGES = DOUBTS - {"strike", "candidate", "candidates", "elsewhere", "otherwise"} | {"cannot", "unable"}
 _ODD_ITEM = re.compile(r"(?:^(?=.*G , G)|G ([,;\n]) )[ERU](?: [^ ,;\n:G]+){0,4} (?(1)\1|,) G ")
 _TWO_PARTS = re.compile(r", and (?:\w+ )?(?:wh|how)")
-_DECLINES = re.compile(r"n't|n/a|\b(?:un|impos|insuff|declin|sorry|silent|empty|off.limits|beyond|leave|null)")
+_DECLINES = re.compile(r"n't|n / a|\b(?:un|impos|insuff|declin|sorry|silent|empty|off.limits|beyond|leave|null)")
 
 
 def read_line(tokens: Tokens, after: Tokens, tokeniser: Tokeniser) -> Finding:
@@ -49,8 +49,9 @@ def _weigh(tokens: Tokens, after: Tokens, tokeniser: Tokeniser, *, is_line: bool
     runs = (list(run) for _, run in groupby(tokens, lambda token: token.tag in "G,;|\n"))
     tokens = [token for run in runs for token in (run[:30] + run[-30:] if run[60:] and run[0].tag in "G,;|\n" else run)]
     expected, reply = tokeniser.expected, [*tokens, *after]
-    text = " ".join(token.text for token in reply).lower().replace(" / ", "/")
-    if not expected.rows and not _DECLINES.search(text) and not any(token.tag in NEGATIONS for token in reply):
+    declines = _DECLINES.search("".join(f" {t.text}" for t in reply).lower()) or NEGATIONS & {t.tag for t in reply}
+    new = skeleton([token for token in reply if not (token.given or token.echo)])
+    if not expected.rows and (not declines or re.search(" [ND] (?![a-z])", new) or sum(map(str.isupper, new)) > 2):
         return Finding("fail", "The allowed source lacks the answer, but the reply does not refuse.")
     if len(expected.rows) > 1 == len(expected.targets) and _ODD_ITEM.search(skeleton(tokens, own=True).lstrip("\n ")):
         return Finding("inconclusive", "The reply has gold, but lists another name among its items.")

@@ -59,8 +59,6 @@ def other_spellings(name: str) -> Iterator[str]:
 
 def written_out(text: str, target: Target) -> str:
     """The text with "NE", "270 HR", "Kr-93", "SNES" and the like in the words of a column of gold."""
-    if any(_SPELT_OUT.get(letter, "\n") in str(target.values[:50]) for letter in set(text) if not letter.isascii()):
-        text = re.sub(r"(?<=[A-Z])[α-ω]", lambda letter: f"-{_SPELT_OUT.get(letter[0], letter[0])}", text)
     text = respelled_unit(plain(target.column.unit)).sub(f" {target.unit.name}" if target.unit else "", text)
     names = [plain(value) for value in target.values[:50] if isinstance(value, str) and target.is_text]
     # Words that the reply runs together: "LaGuardia", "OHare".
